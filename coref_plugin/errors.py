@@ -1,0 +1,21 @@
+"""Errors that a user can mend. The `coref` command prints them without a traceback."""
+
+from os import PathLike
+
+
+class CorefError(Exception):
+    """The message names the cause and, where there is one, the mend."""
+
+
+class FormatError(CorefError):
+    """Bad or ambiguous input at a place in a file. Lines count from 1."""
+
+    def __init__(self, path: str | PathLike[str], line: int | None, cause: str) -> None:
+        super().__init__(path, line, cause)
+        self.path = str(path)
+        self.line = line
+        self.cause = cause
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.cause}"
