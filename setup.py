@@ -1,0 +1,71 @@
+"""Packaging. AllenNLP itself is installed apart, with `--no-deps`: see docs/install.md."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+from setuptools.command.build_py import build_py
+
+HOOK = "coref_plugin_compat.pth"
+
+
+class BuildWithHook(build_py):
+    """Puts the start-up hook at the top of site-packages, where Python looks for `.pth` files."""
+
+    def run(self) -> None:
+        super().run()
+        # An editable wheel leaves `build_lib` out, but takes what lies in `install_lib`.
+        install = self.get_finalized_command("install")
+        folder = install.install_lib if self.editable_mode else self.build_lib
+        self.mkpath(folder)
+        self.copy_file(f"coref_plugin/compat/{HOOK}", str(Path(folder, HOOK)))
+
+
+# What AllenNLP and allennlp-models import, without their pins to the libraries of 2022.
+FOR_ALLENNLP = [
+    "base58",
+    "cached-path>=1.6",
+    "conllu",
+    "dill",
+    "ftfy",
+    "h5py",
+    "jsonnet>=0.20",
+    "lmdb",
+    "more-itertools",
+    "nltk",
+    "requests",
+    "scikit-learn",
+    "sentencepiece",
+    "tensorboardX",
+    "termcolor",
+    "word2number",
+]
+
+setup(
+    name="coref-plugin",
+    version="0.1.0",
+    description="Coreference resolution for text that is not OntoNotes: an AllenNLP plugin",
+    license="Apache-2.0",
+    python_requires=">=3.11.4",  # the first with tarfile's extraction filters
+    packages=find_packages(include=["coref_plugin", "coref_plugin.*"]),
+    package_data={"": ["*", "*/*", "*/*/*"]},
+    exclude_package_data={"": ["*.pyc"]},
+    install_requires=[
+        "defusedxml",
+        "filelock",
+        "jinja2",
+        "matplotlib",
+        "numpy",
+        "onnx",
+        "onnxruntime",
+        "safetensors",
+        "scipy",
+        "spacy>=3.8",
+        "torch>=2.6",  # the first whose `torch.load` refuses code by default
+        "tqdm",
+        "transformers>=5",
+        *FOR_ALLENNLP,
+    ],
+    extras_require={"dev": ["hypothesis", "mypy", "pytest", "ruff"]},
+    entry_points={"console_scripts": ["coref = coref_plugin.cli.main:main"]},
+    cmdclass={"build_py": BuildWithHook},
+)
