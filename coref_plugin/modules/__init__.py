@@ -1,0 +1,1 @@
+"""The torch parts that `incremental_coref` is put together from."""

@@ -1,0 +1,48 @@
+"""What we need to know about the inside of a Hugging Face encoder, whatever its architecture."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+def find_layers(transformer: Any) -> list[nn.Module]:
+    """The transformer layers from the bottom up; none where they share weights, as in ALBERT."""
+    for module in transformer.modules():
+        if isinstance(module, nn.ModuleList):
+            return list(module) if len(module) == transformer.config.num_hidden_layers else []
+    return []
+
+
+def max_positions(transformer: Any) -> int | None:
+    """The longest input that the position embeddings allow."""
+    size = getattr(transformer.config, "max_position_embeddings", None)
+    table = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)  # RoBERTa counts positions from past this
+    if size is None or size < 0:
+        return None
+    return size if padding is None else size - padding - 1
+
+
+@torch.no_grad()
+def gives_tuple(transformer: Any, layer: nn.Module) -> bool:
+    """Some architectures' layers return a tensor, and others a tuple that starts with it."""
+    outputs = []
+    with layer.register_forward_hook(lambda _layer, _input, output: outputs.append(output)):
+        transformer(input_ids=torch.zeros(1, 2, dtype=torch.long, device=transformer.device))
+    return isinstance(outputs[0], tuple)
+
+
+@contextmanager
+def skipping(layers: list[nn.Module], states: Tensor, as_tuple: bool) -> Iterator[None]:
+    """Have `layers` hand on `states`, so that the network's own code runs only those above."""
+    output = (states, None) if as_tuple else states
+    for layer in layers:
+        layer.forward = lambda *_args, **_kwargs: output
+    try:
+        yield
+    finally:
+        for layer in layers:
+            del layer.forward
