@@ -1,0 +1,122 @@
+"""Score predicted coreference against gold."""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+METRIC_LABELS = {
+    "muc": "MUC",
+    "b_cubed": "B-cubed",
+    "ceaf_e": "CEAF-e",
+    "ceaf_m": "CEAF-m",
+    "lea": "LEA",
+    "blanc": "BLANC",
+    "mentions": "mentions",
+    "exact_match": "exact match",
+}
+SINGLETON_LABELS = {
+    "count": "singletons counted",
+    "drop": "singletons dropped from both sides",
+    "drop-predicted": "singletons dropped from the prediction",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help="a file or folder in any readable format")
+    parser.add_argument("predicted", metavar="PREDICTED", help="the same documents, predicted")
+    parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    parser.add_argument(
+        "--singletons",
+        choices=SINGLETON_LABELS,
+        default="count",
+        help="count one-mention clusters (the default), drop them from both sides, "
+        "or drop them from the prediction only",
+    )
+    parser.add_argument("--from", dest="format", metavar="F", help="GOLD's format, if not guessed")
+    parser.add_argument("--encoding", default="utf-8", help="GOLD's encoding (default: utf-8)")
+    parser.add_argument(
+        "--like-reference",
+        action="store_true",
+        help="read as the CoNLL reference scorer does: words are not compared, and a span in "
+        "two clusters stays in the first instead of joining them",
+    )
+    parser.add_argument("--by-link-type", action="store_true", help="add F1 by kind of link")
+    parser.add_argument("--by-length", action="store_true", help="add F1 by document length")
+    test = parser.add_argument_group("paired bootstrap test")
+    test.add_argument("--baseline", metavar="PATH", help="another prediction to test against")
+    test.add_argument("--metric", choices=["conll", *METRIC_LABELS], default="conll")
+    test.add_argument("--samples", type=int, default=10_000, help="resamples (default: 10000)")
+    test.add_argument("--seed", type=int, default=0, help="seeds the resampling (default: 0)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from coref_plugin import formats
+    from coref_plugin.errors import CorefError
+    from coref_plugin.scoring.bootstrap import paired_bootstrap
+    from coref_plugin.scoring.breakdown import by_length, by_link_type
+    from coref_plugin.scoring.corpus import count_pairs
+    from coref_plugin.scoring.counts import summarise
+    from coref_plugin.scoring.pairing import Pair, pair_documents
+
+    strict = not args.like_reference
+    gold = list(formats.read(args.gold, args.format, encoding=args.encoding, merge=strict))
+
+    def paired(path: str) -> list[Pair]:
+        predicted = list(formats.read(path, merge=strict))
+        try:
+            pairs = pair_documents(gold, predicted, check_words=strict)
+        except CorefError as error:
+            raise CorefError(f"{path} does not match {args.gold}: {error}") from None
+        if not any(document.clusters for document in predicted):
+            print(f"warning: {path} holds no mention at all", file=sys.stderr)
+        return pairs
+
+    pairs = paired(args.predicted)
+    if not any(document.clusters for document in gold):
+        print(f"warning: {args.gold} holds no mention at all", file=sys.stderr)
+    counts = count_pairs(pairs, args.singletons)
+    scores = summarise(counts.sum(0))
+    if args.by_link_type:
+        scores["by_link_type"] = by_link_type(pairs)
+    if args.by_length:
+        scores["by_length"] = by_length([len(key.words) for key, _ in pairs], counts)
+    if args.baseline:
+        baseline = count_pairs(paired(args.baseline), args.singletons)
+        settings = {"metric": args.metric, "samples": args.samples, "seed": args.seed}
+        scores["bootstrap"] = settings | paired_bootstrap(counts, baseline, **settings)
+    if args.json:
+        print(json.dumps(scores, indent=2))
+    else:
+        print(f"documents: {len(pairs)}, {SINGLETON_LABELS[args.singletons]}\n")
+        print("\n".join(_lines(scores)))
+    return 0
+
+
+def _row(label: str, *cells: object) -> str:
+    shown = (f"{100 * cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    return f"{label:<22}" + "".join(f"{cell:>11}" for cell in shown)
+
+
+def _lines(scores: dict[str, Any]) -> list[str]:
+    lines = [_row("metric", "recall", "precision", "F1")]
+    lines += [_row(label, *scores[metric].values()) for metric, label in METRIC_LABELS.items()]
+    lines.append(_row("CoNLL", "", "", scores["conll"]))
+    if "by_link_type" in scores:
+        lines += ["", _row("link type", "recall", "precision", "F1", "gold links")]
+        lines += [_row(link, *row.values()) for link, row in scores["by_link_type"].items()]
+    if "by_length" in scores:
+        lines += ["", _row("words", "documents", "CoNLL")]
+        for row in scores["by_length"]:
+            upper = "+" if row["max_words"] is None else f"-{row['max_words']}"
+            lines.append(_row(f"{row['min_words']}{upper}", row["documents"], row["conll"]))
+    if test := scores.get("bootstrap"):
+        lines += [
+            "",
+            f"{METRIC_LABELS.get(test['metric'], 'CoNLL')} F1 {100 * test['f1']:.2f} "
+            f"against the baseline's {100 * test['baseline_f1']:.2f}",
+            f"gain {100 * test['gain']:+.2f}, 95% interval {100 * test['low']:+.2f} to "
+            f"{100 * test['high']:+.2f}, p = {test['p_value']:.2g} "
+            f"(paired bootstrap, {test['samples']} samples)",
+        ]
+    return lines
