@@ -1,0 +1,182 @@
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coref_plugin import CorefError, resolve_text
+
+
+def resolve(marked):
+    """Resolves a text in which `[1 words]` is a mention of entity 1."""
+    text, opened, clusters = "", [], {}
+    for piece in re.split(r"(\[\d |\])", marked):
+        if piece == "]":
+            entity, start = opened.pop()
+            clusters.setdefault(entity, []).append((start, len(text)))
+        elif piece.startswith("["):
+            opened.append((piece, len(text)))
+        else:
+            text += piece
+    return resolve_text(text, clusters.values())
+
+
+@pytest.mark.parametrize(
+    ("marked", "resolved"),
+    [
+        # Possessives
+        ("[1 Tomas] mended [1 his] net.", "Tomas mended Tomas's net."),
+        ("[1 James] lost [1 his] key.", "James lost James's key."),
+        ("Ask [1 the twins] for [1 their] key.", "Ask the twins for the twins' key."),
+        ("Ask [1 the children] for [1 their] key.", "Ask the children for the children's key."),
+        ("[1 Ada] said the hat was [1 hers].", "Ada said the hat was Ada's."),
+        ("Lift [1 the bus] by [1 its] axle.", "Lift the bus by the bus's axle."),
+        ("[1 Ada's] cat bit [1 her].", "Ada's cat bit Ada."),
+        ("[1 Ada's] cat ate [1 her] lunch.", "Ada's cat ate Ada's lunch."),
+        ("[1 The nuns'] van broke, so [1 they] walk.", "The nuns' van broke, so the nuns walk."),
+        # Nesting
+        (
+            "[1 Ada] rang [2 [1 her] uncle]. [2 He] took [2 his] time.",
+            "Ada rang Ada's uncle. Ada's uncle took Ada's uncle's time.",
+        ),
+        ("[2 [1 His] aunt] saw [1 Bo]. [2 She] ran.", "Bo's aunt saw Bo. Bo's aunt ran."),
+        (
+            "[1 The man who lost [1 his] hat] swore. [1 He] left.",
+            "The man who lost his hat swore. The man left.",
+        ),
+        ("[1 Ada] came. We met [2 [1 her] and Bo].", "Ada came. We met Ada and Bo."),
+        # Long names
+        ("[1 Ada Rey, a pilot,] came. [1 She] sat.", "Ada Rey, a pilot, came. Ada Rey sat."),
+        ("[1 Ada (Oslo) Rey] came. [1 She] sat.", "Ada (Oslo) Rey came. Ada Rey sat."),
+        ("[1 Al, Bo and Cy] came. [1 They] sit.", "Al, Bo and Cy came. Al, Bo and Cy sit."),
+        (
+            "[1 A tall, thin man] came. [1 He] sat.",
+            "A tall, thin man came. The tall, thin man sat.",
+        ),
+        ("[1 The old\nferry] sank. [1 It] leaked.", "The old\nferry sank. The old ferry leaked."),
+        ("[1 The cook], [1 Bo], sat. [1 He] ate.", "The cook, Bo, sat. Bo ate."),
+        ("[1 Acme Inc.] grew. We sold [1 it].", "Acme Inc. grew. We sold Acme Inc."),
+        # Capitals
+        ("[1 The mill] shut. We miss [1 it].", "The mill shut. We miss the mill."),
+        ("[1 Wolves] howl. We fear [1 them].", "Wolves howl. We fear wolves."),
+        ("[1 Italians] cook. We like [1 them].", "Italians cook. We like Italians."),
+        ("[1 Heavy snow] fell. We dug [1 it].", "Heavy snow fell. We dug heavy snow."),
+        ("[1 New York] is big. I like [1 it].", "New York is big. I like New York."),
+        ("[1 NASA] called. We rang [1 it].", "NASA called. We rang NASA."),
+        ("Try [1 eBay]. [1 It] works.", "Try eBay. eBay works."),
+        ("Call [1 Ada]. [1 SHE] KNOWS.", "Call Ada. ADA KNOWS."),
+        ('I fed [1 the cat]. "[1 It] bit me."', 'I fed the cat. "The cat bit me."'),
+        # Contractions and agreement
+        ("I met [1 the vets]. [1 They]'re kind.", "I met the vets. The vets are kind."),
+        ("[1 Ada] says [1 she’ll] come.", "Ada says Ada will come."),
+        ("[1 Ada] says [1 she]'s late.", "Ada says Ada's late."),
+        ("[1 Ada] said [1 she]'d never seen it.", "Ada said Ada had never seen it."),
+        ("[1 Ada] said [1 she]'d stay.", "Ada said Ada would stay."),
+        ("[1 The firm] said [1 they] would pay.", "The firm said the firm would pay."),
+        ("[1 Ada] and--[1 she]--left", "Ada and--Ada--left"),
+    ],
+)
+def test_pronouns_become_names(marked, resolved):
+    assert resolve(marked) == resolved
+
+
+@pytest.mark.parametrize(
+    ("sentence", "possessive"),
+    [
+        ("Bo told her the news.", False),
+        ("Bo spoke to her about it.", False),
+        ("Bo gave her flowers.", False),
+        ("Bo gave her flowers to Cy.", True),
+        ("Bo thanked her warmly.", False),
+        ("Bo met her family.", True),
+        ("Bo took her lovely hat.", True),
+        ("Bo met her only son.", True),
+        ("Bo liked her very much.", False),
+        ("Bo took her very old van.", True),
+        ("Bo let her go.", False),
+        ("Bo made her happy.", False),
+        ("Bo made her bed.", True),
+        ("Bo heard her singing.", False),
+        ("Bo saw her painting.", True),
+        ("Bo drove her home.", False),
+        ("Bo stood at her back.", True),
+        ("Bo met her last week.", False),
+        ("Bo read her last book.", True),
+        ("Bo met her yesterday.", False),
+        ("Bo met her two sons.", True),
+        ('Bo met her "friend".', True),
+        ("The man with her smiled.", False),
+        ("Bo saw her", False),
+    ],
+)
+def test_her_is_an_object_or_a_possessive(sentence, possessive):
+    marked = "[1 Ada] came. " + re.sub(r"\bher\b", "[1 her]", sentence)
+    name = "Ada's" if possessive else "Ada"
+    assert resolve(marked) == "Ada came. " + re.sub(r"\bher\b", name, sentence)
+
+
+def test_her_is_possessive_where_an_object_would_be_reflexive():
+    assert resolve("[1 Ada] gave [1 her] speech.") == "Ada gave Ada's speech."
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[1 Ada] cut [1 herself].",
+        "[1 The twins] [1 themselves] said so.",
+        "[1 She] lost [1 her] way.",
+        "[1 This] is odd, but [1 it] works.",
+        '"[1 I] am late for [1 my] train," said [1 Ada].',
+        "[1 Ada], are [1 you] there?",
+        "[1 The mill] shut. [1 The building] stands.",
+        "The dam [1 collapsed]. [1 It] shocked us.",
+        "[1 The dam was opened]. [1 It] shocked us.",
+        "[1 Every pilot] has [1 his] map.",
+        "[1 Nobody] lost [1 their] way.",
+        "[1 The firm] says [1 they] are late, and [1 they]'ve paid.",
+        "[1 Ada] left, didn't [1 she]?",
+        "I fed [1 the cats]. I love [1 them] all.",
+        "[1 A guest] brings [1 his] or [1 her] towel.",
+        "[1 Ada] said [1 she]'d come.",
+        "[1 Ada] saw t[1 he] sea.",
+        "[1 [2 His] wife] met [2 [1 her] husband].",
+    ],
+)
+def test_what_a_name_would_spoil_is_kept(marked):
+    assert resolve(marked) == re.sub(r"\[\d |\]", "", marked)
+
+
+def test_other_languages_are_refused():
+    with pytest.raises(CorefError, match="English only, not 'de'"):
+        resolve_text("Ada kam. Sie sang.", [[(0, 3), (9, 12)]], language="de")
+
+
+@pytest.mark.parametrize("span", [(0, 99), (-1, 2), (2, 2), (3, 4), (0,), ("0", "3"), 0])
+def test_bad_spans_are_refused(span):
+    with pytest.raises(CorefError):
+        resolve_text("Ada ran.", [[span]])
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.data())
+def test_any_clusters_keep_every_word_but_the_pronouns(data):
+    vocabulary = "Ada her her they its he the dogs , ( ) 's ' . who and - 🙂".split()
+    words = data.draw(st.lists(st.sampled_from(vocabulary), min_size=1, max_size=10))
+    starts = [len(" ".join([*words[:i], ""])) for i in range(len(words))]
+    pairs = st.tuples(st.integers(0, len(words) - 1), st.integers(0, 3))
+    ends = [start + len(word) for start, word in zip(starts, words)] + [len(" ".join(words))] * 3
+    spans = pairs.map(lambda pair: (starts[pair[0]], ends[sum(pair)]))
+    clusters = data.draw(st.lists(st.lists(spans, max_size=4), max_size=3))
+    resolved = iter(resolve_text(" ".join(words), clusters).split())
+    assert all(word in resolved for word in words if word not in ("her", "they", "its", "he"))
+
+
+@pytest.mark.corpora
+def test_reference_cases():
+    path = Path(os.environ["COREF_CORPORA"]).parent / "cases" / "resolved_text.jsonl"
+    cases = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    resolved = [resolve_text(case["text"], case["char_clusters"]) for case in cases]
+    assert resolved and resolved == [case["resolved"] for case in cases]
