@@ -1,0 +1,22 @@
+"""Convert a corpus or an annotation tool's export to conll, conllu or jsonl."""
+
+import argparse
+
+from coref_plugin import formats
+from coref_plugin.cli.inputs import add_input_options, read_input
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="a file or folder; IN#dev takes one split")
+    parser.add_argument("output", metavar="OUT", help="the file to write")
+    add_input_options(parser)
+    parser.add_argument(
+        "--to",
+        metavar="FORMAT",
+        help=f"one of {', '.join(formats.WRITABLE)} (default: by the suffix of OUT)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    formats.write(read_input(args.input, args), args.output, args.to)
+    return 0

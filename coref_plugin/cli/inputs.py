@@ -1,0 +1,31 @@
+"""The options that say how a subcommand reads its input."""
+
+import argparse
+from collections.abc import Iterator
+
+from coref_plugin import formats
+from coref_plugin.document import Document
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--from",
+        dest="input_format",
+        metavar="FORMAT",
+        help=f"one of {', '.join(sorted(formats.READABLE))} (default: guessed)",
+    )
+    parser.add_argument("--encoding", help="of the input (default: utf-8)")
+    parser.add_argument(
+        "--fold", type=int, default=0, help="for PATH#train, #dev or #test (default: 0)"
+    )
+    parser.add_argument(
+        "--language",
+        metavar="CODE",
+        help="the tokeniser for raw text (default: en), or the language to take from a corpus",
+    )
+
+
+def read_input(path: str, args: argparse.Namespace) -> Iterator[Document]:
+    return formats.read(
+        path, args.input_format, encoding=args.encoding, fold=args.fold, language=args.language
+    )

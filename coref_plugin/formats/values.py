@@ -1,0 +1,58 @@
+"""Checks on the shape of decoded JSON."""
+
+import reprlib
+from typing import Any
+
+from coref_plugin.errors import CorefError
+from coref_plugin.formats.tokenise import check_unicode
+
+
+def unexpected(value: Any, key: str, expected: str) -> CorefError:
+    return CorefError(f'"{key}" must be {expected}; found {reprlib.repr(value)}')
+
+
+def string(value: Any, key: str) -> str:
+    if not isinstance(value, str):
+        raise unexpected(value, key, "a string")
+    check_unicode(value)
+    return value
+
+
+def identifier(value: Any, key: str) -> str:
+    return str(value) if type(value) in (int, float) else string(value, key)
+
+
+def sequence(value: Any, key: str, expected: str) -> list[Any]:
+    if not isinstance(value, list | tuple):
+        raise unexpected(value, key, expected)
+    return list(value)
+
+
+def strings(value: Any, key: str, expected: str) -> list[str]:
+    items = sequence(value, key, expected)
+    try:
+        check_unicode("".join(items))
+    except TypeError:
+        raise unexpected(value, key, expected) from None
+    return items
+
+
+def sentences(value: Any) -> list[list[str]]:
+    expected = "a list of lists of words"
+    return [strings(item, "sentences", expected) for item in sequence(value, "sentences", expected)]
+
+
+def clusters(value: Any, key: str, *fields: str) -> list[list[Any]]:
+    """Clusters whose mentions are tuples of one whole number for each of `fields`."""
+    expected = f"a list of clusters, each a list of [{', '.join(fields)}]"
+    found = []
+    for cluster in sequence(value, key, expected):
+        for span in sequence(cluster, key, expected):
+            if not (
+                isinstance(span, list | tuple)
+                and len(span) == len(fields)
+                and all(type(number) is int for number in span)
+            ):
+                raise unexpected(cluster, key, expected)
+        found.append([tuple(span) for span in cluster])
+    return found
