@@ -2,8 +2,10 @@
 
 import argparse
 import json
-import sys
+import logging
 from typing import Any
+
+logger = logging.getLogger(__name__)
 
 METRIC_LABELS = {
     "muc": "MUC",
@@ -34,7 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "or drop them from the prediction only",
     )
     parser.add_argument("--from", dest="format", metavar="F", help="GOLD's format, if not guessed")
-    parser.add_argument("--encoding", default="utf-8", help="GOLD's encoding (default: utf-8)")
+    parser.add_argument("--encoding", help="GOLD's encoding, if not UTF-8 or the corpus's own")
+    parser.add_argument("--fold", type=int, default=0, help="the fold of a GOLD such as ROOT#test")
+    parser.add_argument("--language", help="GOLD's language, if it is raw text or has several")
     parser.add_argument(
         "--like-reference",
         action="store_true",
@@ -60,21 +64,22 @@ def run(args: argparse.Namespace) -> int:
     from coref_plugin.scoring.pairing import Pair, pair_documents
 
     strict = not args.like_reference
-    gold = list(formats.read(args.gold, args.format, encoding=args.encoding, merge=strict))
+    options = {"encoding": args.encoding, "fold": args.fold, "language": args.language}
+    gold = list(formats.read(args.gold, args.format, merge=strict, **options))
 
     def paired(path: str) -> list[Pair]:
-        predicted = list(formats.read(path, merge=strict))
+        predicted = list(formats.read(path, language=args.language, merge=strict))
         try:
             pairs = pair_documents(gold, predicted, check_words=strict)
         except CorefError as error:
             raise CorefError(f"{path} does not match {args.gold}: {error}") from None
         if not any(document.clusters for document in predicted):
-            print(f"warning: {path} holds no mention at all", file=sys.stderr)
+            logger.warning("%s holds no mention at all", path)
         return pairs
 
     pairs = paired(args.predicted)
     if not any(document.clusters for document in gold):
-        print(f"warning: {args.gold} holds no mention at all", file=sys.stderr)
+        logger.warning("%s holds no mention at all", args.gold)
     counts = count_pairs(pairs, args.singletons)
     scores = summarise(counts.sum(0))
     if args.by_link_type:

@@ -1,0 +1,97 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from coref_plugin.cli.main import main
+
+WORDS = [["Ada", "rowed", ";", "she", "saw", "a", "seal", "and", "it", "dived"]]
+GOLD = [[[0, 0], [3, 3]], [[5, 6], [8, 8]], [[9, 9]]]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, clusters, sentences=WORDS, ids="ab"):
+        lines = (json.dumps({"id": i, "sentences": sentences, "clusters": clusters}) for i in ids)
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(lines))
+        return str(tmp_path / f"{name}.jsonl")
+
+    return write
+
+
+def scored(capsys, *arguments):
+    assert main(["score", *map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_json_has_every_metric_and_singletons_count_by_default(write, capsys):
+    files = write("gold", GOLD), write("guess", GOLD[:2])
+    scores = scored(capsys, *files)
+    assert " ".join(scores) == "conll muc b_cubed ceaf_e ceaf_m lea blanc mentions exact_match"
+    assert scores["mentions"] == pytest.approx({"recall": 0.8, "precision": 1, "f1": 8 / 9})
+    assert scored(capsys, *files, "--singletons", "drop")["conll"] == 1
+
+
+def test_the_table_shows_the_analyses(write, capsys):
+    gold = write("gold", GOLD)
+    extra = [
+        "--by-length",
+        "--by-link-type",
+        "--baseline",
+        write("old", GOLD[:1]),
+        "--metric",
+        "muc",
+    ]
+    assert main(["score", gold, gold, *extra]) == 0
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert {
+        "documents: 2, singletons counted",
+        "CoNLL 100.00",
+        "pronominal-proper 100.00 100.00 100.00 2",
+        "0-63 2 100.00",
+        "MUC F1 100.00 against the baseline's 66.67",
+    } <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"ids": "a"}, "missing from the prediction: 'b'"), ({"sentences": [["Bo"]]}, "word 0")],
+)
+def test_a_mismatch_is_an_error_that_names_the_files(write, capsys, change, message):
+    assert main(["score", write("gold", GOLD), write("guess", [], **change)]) != 0
+    output = capsys.readouterr()
+    assert not output.out
+    assert "guess.jsonl does not match" in output.err and message in output.err
+
+
+def test_an_empty_prediction_says_so(write, capsys):
+    assert main(["score", write("gold", GOLD), write("guess", [])]) == 0
+    assert "guess.jsonl holds no mention at all" in capsys.readouterr().err
+
+
+def test_scoring_imports_no_torch(write):
+    program = (
+        "import sys; from coref_plugin.cli.main import main; main(sys.argv[1:]);"
+        "sys.exit(bool({'torch', 'allennlp', 'spacy'} & set(sys.modules)))"
+    )
+    gold = write("gold", GOLD)
+    command = [sys.executable, "-c", program, "score", gold, gold, "--by-link-type"]
+    assert b"100.00" in subprocess.run(command, capture_output=True, check=True).stdout
+
+
+@pytest.mark.corpora
+@pytest.mark.skipif("COREF_CORPORA" not in os.environ, reason="COREF_CORPORA is unset")
+def test_every_case_of_the_reference_scorer(capsys):
+    folder = Path(os.environ["COREF_CORPORA"], "scorer_cases/conll/test")
+    names = {"bcub": "b_cubed", "ceafm": "ceaf_m", "ceafe": "ceaf_e"}
+    checked = 0
+    for case in json.loads((folder / "expected.json").read_text()):
+        scores = scored(capsys, folder / case["key"], folder / case["response"], "--like-reference")
+        for metric, expected in case["recall_precision_f1"].items():
+            found = list(scores[names.get(metric, metric)].values())
+            assert found == pytest.approx(expected, abs=1e-4), (case["id"], metric)
+            checked += 1
+    assert checked == 91
