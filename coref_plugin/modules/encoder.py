@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import cached_property
 from os import PathLike
-from typing import Any, List, Optional  # noqa: UP035 (AllenNLP reads these annotations)
+from typing import Any
 
 import torch
 from allennlp.common import FromParams
@@ -34,13 +34,13 @@ class TransformerEncoder(nn.Module, FromParams):
     def __init__(
         self,
         model_name: str,
-        layers: Optional[List[float]] = None,  # noqa: UP006, UP045
+        layers: list[float] | None = None,
         trainable_layers: int = 0,
         segment_length: int = 512,
         pool_words: bool = True,
         dropout: bool = True,
         cache_gb: float = 10.0,
-        files: Optional[str] = None,  # noqa: UP045
+        files: str | None = None,
     ) -> None:
         super().__init__()
         from transformers import AutoConfig, AutoTokenizer
@@ -52,18 +52,18 @@ class TransformerEncoder(nn.Module, FromParams):
         options = {"local_files_only": files is not None, "trust_remote_code": False}
         try:
             self._config = AutoConfig.from_pretrained(origin, **options)
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(origin, **options)
+            self.tokenizer: Any = AutoTokenizer.from_pretrained(origin, **options)
         except (OSError, ValueError) as error:
             raise CorefError(f"cannot load the encoder {model_name!r}: {error}") from error
-        if not self._tokenizer.is_fast or self._config.is_encoder_decoder:
+        if not self.tokenizer.is_fast or self._config.is_encoder_decoder:
             raise CorefError(f"{model_name!r} is not an encoder with a fast tokenizer")
         self.layers = _layer_numbers(layers or [-1], self._config.num_hidden_layers)
         self.transformer = _load(self._config, self.layers[-1], None if files else model_name)
         self._stack = layer_stack.find_layers(self.transformer)
         self._frozen_depth = self._freeze(trainable_layers)
-        limits = [segment_length, self._tokenizer.model_max_length]
+        limits = [segment_length, self.tokenizer.model_max_length]
         limits.append(layer_stack.max_positions(self.transformer) or segment_length)
-        self.segmenter = Segmenter(self._tokenizer, min(limits))
+        self.segmenter = Segmenter(self.tokenizer, min(limits))
         self.runtime: Callable[[Tensor, Tensor], Sequence[Tensor]] | None = None
         """A faster stand-in for `read_layers`, used for prediction."""
         self._cache = LayerCache(cache_gb) if cache_gb > 0 and self._frozen_depth > 0 else None
@@ -99,7 +99,7 @@ class TransformerEncoder(nn.Module, FromParams):
     def save_files(self, folder: str | PathLike[str]) -> None:
         """Write all but the weights."""
         self._config.save_pretrained(folder)
-        self._tokenizer.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
 
     def fingerprint(self) -> str:
         """A hash of the frozen tensors."""
@@ -132,7 +132,7 @@ class TransformerEncoder(nn.Module, FromParams):
     def _inputs(self, segments: Sequence[Segment]) -> tuple[Tensor, Tensor]:
         prefix, suffix = self.segmenter.prefix, self.segmenter.suffix
         rows = [torch.tensor(prefix + segment.pieces + suffix) for segment in segments]
-        ids = pad_sequence(rows, batch_first=True, padding_value=self._tokenizer.pad_token_id or 0)
+        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
         return ids.to(self.transformer.device), mask.to(self.transformer.device)
 
@@ -235,7 +235,9 @@ def _forget_digests(encoder: nn.Module, _keys: object) -> None:
 def _layer_numbers(layers: Sequence[float], depth: int) -> list[int]:
     numbers = sorted(
         {
-            max(round(layer * depth), 1) if 0 < layer < 1 else int(layer + (depth + 1) * (layer < 0))
+            max(round(layer * depth), 1)
+            if 0 < layer < 1
+            else int(layer + (depth + 1) * (layer < 0))
             for layer in layers
         }
     )

@@ -1,0 +1,237 @@
+"""The incremental model of Xia et al. (2020), as reformulated by Xia and Van Durme (2021)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import reduce
+from operator import add
+from typing import Any
+
+import torch
+from allennlp.common import Lazy
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from more_itertools import chunked
+from torch import Tensor
+
+from coref_plugin.document import Document, Span
+from coref_plugin.errors import CorefError
+from coref_plugin.formats.jsonl import to_json
+from coref_plugin.models.archived import ArchivedModel
+from coref_plugin.models.stream import Options, Resolution, Stream, resolve
+from coref_plugin.modules import spelling
+from coref_plugin.modules.context import Context
+from coref_plugin.modules.cursor import Cursor, Window, windows
+from coref_plugin.modules.detectors import MentionDetector, prune
+from coref_plugin.modules.encoder import TransformerEncoder
+from coref_plugin.modules.gates import Gate
+from coref_plugin.modules.int8 import Int8Runtime
+from coref_plugin.modules.linker import Linker
+from coref_plugin.modules.loss import JointLoss
+from coref_plugin.modules.memory import Eviction, Memory
+from coref_plugin.modules.mentions import Mentions, Place
+from coref_plugin.modules.passage import Passage
+from coref_plugin.modules.running_loss import RunningLoss
+from coref_plugin.modules.segmenter import Segment
+from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
+from coref_plugin.modules.supervision import Supervision
+from coref_plugin.training.metric import CorefScores
+
+RUNTIMES = ("torch", "int8", "bf16")
+
+
+@Model.register("incremental_coref")
+class IncrementalCoref(ArchivedModel):
+    """Reads a segment at a time, and links each mention to an entity in memory or to none.
+
+    docs/model.md explains each key.
+    """
+
+    default_predictor = "incremental_coref"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        encoder: TransformerEncoder,
+        detector: Lazy[MentionDetector],
+        gate: Lazy[Gate],
+        context: Lazy[Context] | None = None,
+        span_embedder: Lazy[SpanEmbedder] = Lazy(SpanEmbedder),
+        linker: Lazy[Linker] = Lazy(Linker),
+        eviction: Lazy[Eviction] = Lazy(Eviction),
+        loss: Lazy[JointLoss] = Lazy(JointLoss),
+        max_span_width: int | None = 30,
+        spans_per_word: float = 0.4,
+        mention_threshold: float | None = 0.0,
+        singletons: bool = True,
+        gold_mentions: bool = False,
+        gold_history: bool = False,
+        passage_segments: int = 1,
+        scoring: str | None = None,
+        runtime: str = "torch",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.encoder = encoder
+        word_dim = encoder.get_output_dim()
+        self.context = context.construct(input_dim=word_dim) if context else None
+        word_dim = self.context.get_output_dim() if self.context else word_dim
+        self.span_embedder = span_embedder.construct(input_dim=word_dim)
+        span_dim = self.span_embedder.get_output_dim()
+        self.detector = detector.construct(word_dim=word_dim, span_dim=span_dim)
+        self.linker = linker.construct(span_dim=span_dim)
+        self.gate = gate.construct(span_dim=span_dim)
+        self.eviction = eviction.construct()
+        self.loss = loss.construct()
+        self.max_span_width = max_span_width
+        self.singletons = singletons
+        self.gold_mentions = gold_mentions
+        self._spans_per_word = spans_per_word
+        self._mention_threshold = mention_threshold
+        self._gold_history = gold_history
+        self._passage_segments = passage_segments
+        self._scores = CorefScores(scoring or singletons)
+        self.set_runtime(runtime)
+
+    def forward(self, documents: list[Document]) -> dict[str, Any]:
+        """`loss` in training; otherwise `predictions`, which are also scored."""
+        if self.training:
+            loss = RunningLoss(self.parameters())
+            for document in documents:
+                for part in self.passage_losses(document):
+                    loss.add(part / len(documents))
+            return {"loss": loss.total()}
+        resolutions = resolve(self, documents, Options(), cached=self._runtime == "torch")
+        predictions = [resolution.document for resolution in resolutions]
+        for gold, predicted in zip(documents, predictions, strict=True):
+            self._scores(gold, predicted)
+        return {"predictions": predictions}
+
+    def resolve(
+        self, documents: Iterable[Document], options: Options = Options()
+    ) -> Iterator[Resolution]:
+        """Lazily and in order. Nothing is written to the cache."""
+        return resolve(self.eval(), documents, options)
+
+    def stream(self, options: Options = Options()) -> Stream:
+        return Stream(self.eval(), options)
+
+    def passage_losses(self, document: Document) -> Iterator[Tensor]:
+        """The loss of each passage. Memory carries over between them, but gradients do not."""
+        supervision = Supervision(document.clusters)
+        cursor, memory = Cursor(), None
+        for batch in chunked(windows(document, self.encoder.segmenter), self._passage_segments):
+            encoded = self.encode([window.segment for window in batch], cached=True)
+            found = [self._learn_mentions(*pair, cursor) for pair in zip(batch, encoded)]
+            mentions = reduce(add, (part for part, _ in found))
+            loss = reduce(add, (part for _, part in found))
+            if len(mentions):
+                passage = self.passage(mentions, memory, self.gold_mentions)
+                joins, link_loss = self._learn_links(passage, mentions, supervision)
+                loss = loss + link_loss
+                memory = self.eviction(passage.memory_after(joins), cursor.pieces)
+            yield loss
+
+    def encode(self, segments: Sequence[Segment], cached: bool) -> list[EncodedSegment]:
+        vectors = self.encoder(segments, cached)
+        vectors = self.context(vectors) if self.context else vectors
+        return [EncodedSegment.of(*pair) for pair in zip(segments, vectors, strict=True)]
+
+    def find_mentions(
+        self, window: Window, encoded: EncodedSegment, cursor: Cursor, given: bool
+    ) -> Mentions:
+        """The window's mentions, in text order. Moves `cursor` past it."""
+        if given:
+            return self._describe(window, encoded, cursor, window.gold)
+        spans, scores = self._score_spans(encoded)
+        kept = self._prune(encoded, scores)
+        return self._describe(window, encoded, cursor, spans[kept].tolist(), scores[kept])
+
+    def passage(
+        self, mentions: Mentions, memory: Memory | None, given: bool, threshold: float = 0.0
+    ) -> Passage:
+        # Without singletons nothing says which spans are mentions, and s_c = s_m + s_a decides.
+        joint = not (self.singletons or given)
+        offsets = (mentions.score if joint else torch.zeros_like(mentions.score)) - threshold
+        return Passage(mentions, memory or Memory.empty(mentions), self.linker, self.gate, offsets)
+
+    def set_runtime(self, runtime: str) -> None:
+        """How the encoder runs in prediction: "torch" (fp32), "int8" (CPU) or "bf16"."""
+        if runtime not in RUNTIMES:
+            raise CorefError(f"no runtime is called {runtime!r}; there are: {', '.join(RUNTIMES)}")
+        self._runtime = runtime
+        self.encoder.runtime = Int8Runtime(self.encoder) if runtime == "int8" else None
+
+    def precision(self) -> AbstractContextManager[Any]:
+        if self._runtime != "bf16":
+            return nullcontext()
+        return torch.autocast(self.encoder.transformer.device.type, torch.bfloat16)
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        return {} if self.training else self._scores.get_metric(reset)
+
+    def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
+        return {"predictions": [to_json(document) for document in output_dict["predictions"]]}
+
+    def _score_spans(self, encoded: EncodedSegment) -> tuple[Tensor, Tensor]:
+        spans = encoded.spans(self.max_span_width)
+        return spans, self.detector(encoded, spans, self.span_embedder).float()
+
+    def _prune(self, encoded: EncodedSegment, scores: Tensor) -> Tensor:
+        limit = max(int(self._spans_per_word * len(encoded.vectors)), min(len(encoded.sentence), 8))
+        return prune(scores, limit, self._mention_threshold)
+
+    def _describe(
+        self,
+        window: Window,
+        encoded: EncodedSegment,
+        cursor: Cursor,
+        spans: Sequence[Span],
+        scores: Tensor | None = None,
+    ) -> Mentions:
+        words, device = window.segment.words, encoded.vectors.device
+        keys = [spelling.keys(words[first : last + 1]) for first, last in spans]
+        inside = _table(spans, 2, device).clamp(max=len(words) - 1)
+        return Mentions(
+            vector=self.span_embedder(encoded, inside).float(),
+            score=torch.zeros(len(spans), device=device) if scores is None else scores,
+            place=_table(cursor.advance(window, spans), len(Place._fields), device),
+            keys=_table(keys, spelling.KEYS, device),
+        )
+
+    def _learn_mentions(
+        self, window: Window, encoded: EncodedSegment, cursor: Cursor
+    ) -> tuple[Mentions, Tensor]:
+        if self.gold_mentions:
+            return self._describe(window, encoded, cursor, window.gold), encoded.vectors.new_zeros(
+                ()
+            )
+        spans, scores = self._score_spans(encoded)
+        gold = _table(window.gold, 2, spans.device)
+        is_gold = torch.isin((spans[:, 0] << 32) + spans[:, 1], (gold[:, 0] << 32) + gold[:, 1])
+        kept = self._prune(encoded, scores)
+        if self._gold_history:
+            kept = is_gold.index_fill(0, kept, True).nonzero().squeeze(1)
+        mentions = self._describe(window, encoded, cursor, spans[kept].tolist(), scores[kept])
+        return mentions, self.loss.mentions(scores, is_gold)
+
+    def _learn_links(
+        self, passage: Passage, mentions: Mentions, supervision: Supervision
+    ) -> tuple[Tensor, Tensor]:
+        place, slot_ids = Place.columns(mentions.place), passage.ids.tolist()
+        spans = list(zip(place.first.tolist(), place.last.tolist(), strict=True))
+        device = mentions.vector.device
+        if self._gold_history:
+            joins = torch.tensor(supervision.gold_joins(spans, slot_ids), device=device)
+        else:
+            self.linker.eval()  # the choices settle only if they are the same in each round
+            with torch.no_grad():
+                joins, _ = passage.decide()
+            self.linker.train(self.training)
+        antecedents = supervision.antecedents(spans, slot_ids, joins.tolist()).to(device)
+        counted = [supervision.is_gold(span) or not self.singletons for span in spans]
+        loss = self.loss.links(passage.scores(joins), antecedents, torch.tensor(counted).to(device))
+        return joins, loss
+
+
+def _table(rows: Sequence[Sequence[int]], columns: int, device: torch.device) -> Tensor:
+    return torch.tensor(rows, dtype=torch.long, device=device).view(len(rows), columns)

@@ -1,0 +1,134 @@
+"""Prediction a segment at a time: the state of one document, and batches across many."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import torch
+from more_itertools import constrained_batches
+
+from coref_plugin.document import Document, Span
+from coref_plugin.modules.cursor import Cursor, Window, windows
+from coref_plugin.modules.loss import with_dummy
+from coref_plugin.modules.memory import Memory
+from coref_plugin.modules.mentions import Place
+from coref_plugin.modules.span_embedder import EncodedSegment
+
+if TYPE_CHECKING:
+    from coref_plugin.models.incremental_coref import IncrementalCoref
+
+# How far we read ahead, in pieces, so that the encoder has segments to batch.
+_CPU_READ_AHEAD = 2048
+_ACCELERATOR_READ_AHEAD = 16384
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves the choice to the model's config."""
+
+    singletons: bool | None = None
+    threshold: float = 0.0
+    """The logit by which a link must beat starting a new entity."""
+    given_mentions: bool | None = None
+    """Link the document's own mentions instead of looking for any."""
+
+
+@dataclass
+class Resolution:
+    document: Document
+    confidences: dict[Span, float]
+    """The probability of the choice made for each mention: its link, or starting an entity."""
+
+
+class Stream:
+    """One document, read in as many pieces as it comes in. Only the output grows with it."""
+
+    def __init__(self, model: "IncrementalCoref", options: Options) -> None:
+        self._model = model
+        self._threshold = options.threshold
+        self._singletons = _chosen(options.singletons, model.singletons)
+        self._given = _chosen(options.given_mentions, model.gold_mentions)
+        self._cursor = Cursor()
+        self._memory: Memory | None = None
+        self._clusters: dict[int, list[Span]] = {}
+        self._unsure: set[int] = set()  # entities that count only once something links to them
+        self._confidences: dict[Span, float] = {}
+
+    def feed(self, document: Document) -> None:
+        """Read on. Word indices in the results run through all that has been fed."""
+        for _ in _read(self._model, [(document, self)], cached=False):
+            pass
+
+    def clusters(self) -> list[list[Span]]:
+        return [
+            list(spans)
+            for entity, spans in self._clusters.items()
+            if len(spans) > 1 or (self._singletons and entity not in self._unsure)
+        ]
+
+    @property
+    def confidences(self) -> dict[Span, float]:
+        return {span: self._confidences[span] for spans in self.clusters() for span in spans}
+
+    def step(self, window: Window, encoded: EncodedSegment) -> None:
+        """Detect, link, update, evict."""
+        model = self._model
+        mentions = model.find_mentions(window, encoded, self._cursor, self._given)
+        if not len(mentions):
+            return
+        passage = model.passage(mentions, self._memory, self._given, self._threshold)
+        joins, scores = passage.decide()
+        self._memory = model.eviction(passage.memory_after(joins), self._cursor.pieces)
+
+        place = Place.columns(mentions.place)
+        confidences = with_dummy(scores).softmax(dim=1).amax(dim=1)
+        columns = (place.first, place.last, passage.ids[joins], confidences, mentions.score)
+        for first, last, entity, confidence, score in zip(*(c.tolist() for c in columns)):
+            if entity not in self._clusters and score <= 0 and not self._given:
+                self._unsure.add(entity)
+            self._clusters.setdefault(entity, []).append((first, last))
+            self._confidences[first, last] = confidence
+
+
+def resolve(
+    model: "IncrementalCoref", documents: Iterable[Document], options: Options, cached: bool = False
+) -> Iterator[Resolution]:
+    """Results in input order, with the encoder's batches running across documents."""
+    streams = ((document, Stream(model, options)) for document in documents)
+    for document, stream in _read(model, streams, cached):
+        yield Resolution(replace(document, clusters=stream.clusters()), stream.confidences)
+
+
+_Job = tuple[Document, Stream]
+
+
+def _read(model: "IncrementalCoref", jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
+    """Feed each document to its stream, and give it back once it has all been read."""
+
+    def steps() -> Iterator[tuple[_Job, Window | None]]:
+        for job in jobs:
+            yield from ((job, window) for window in windows(job[0], model.encoder.segmenter))
+            yield job, None
+
+    on_cpu = model.encoder.transformer.device.type == "cpu"
+    for batch in constrained_batches(
+        steps(),
+        _CPU_READ_AHEAD if on_cpu else _ACCELERATOR_READ_AHEAD,
+        get_len=lambda step: len(step[1].segment.pieces) if step[1] else 1,
+        strict=False,
+    ):
+        _run(model, [(job[1], window) for job, window in batch if window], cached)
+        yield from (job for job, window in batch if window is None)
+
+
+@torch.no_grad()
+def _run(model: "IncrementalCoref", steps: Sequence[tuple[Stream, Window]], cached: bool) -> None:
+    if steps:
+        with model.precision():
+            encoded = model.encode([window.segment for _, window in steps], cached)
+            for (stream, window), vectors in zip(steps, encoded, strict=True):
+                stream.step(window, vectors)
+
+
+def _chosen(option: bool | None, default: bool) -> bool:
+    return default if option is None else option

@@ -1,0 +1,63 @@
+"""A small trained layer over the encoder, which a frozen encoder needs and a tuned one does not."""
+
+from collections.abc import Sequence
+
+import torch
+from allennlp.common import FromParams
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from coref_plugin.modules.dropout import RowDropout
+
+# A few dimensions of most encoders are huge and nearly constant. Dropping one would drown the rest.
+_MAX_DEVIATIONS = 3.0
+
+
+class Context(nn.Module, FromParams):
+    """A narrow projection, then `layers` residual BiLSTMs, each within one segment."""
+
+    def __init__(
+        self,
+        input_dim: int,
+        hidden_size: int = 256,
+        layers: int = 1,
+        input_dropout: float = 0.3,
+        dropout: float = 0.3,
+    ) -> None:
+        super().__init__()
+        self.projection = nn.Linear(input_dim, hidden_size)
+        self.norm = nn.LayerNorm(hidden_size)
+        # Two one-way LSTMs stand in for a packed two-way one, for which a CPU has no fast kernel.
+        self.rightward, self.leftward = (
+            nn.ModuleList(
+                nn.LSTM(hidden_size, hidden_size // 2, batch_first=True) for _ in range(layers)
+            )
+            for _ in range(2)
+        )
+        self._input_dropout = RowDropout(input_dropout)
+        self._dropout = RowDropout(dropout)
+
+    def get_output_dim(self) -> int:
+        return self.projection.out_features
+
+    def forward(self, segments: Sequence[Tensor]) -> list[Tensor]:
+        vectors = [self._project(segment) for segment in segments]  # each (words, hidden)
+        for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
+            inputs = [self._dropout(rows) for rows in vectors]
+            right = _run(rightward, inputs)
+            left = _run(leftward, [rows.flip(0) for rows in inputs])
+            vectors = [
+                rows + 2 * torch.cat([ahead, back.flip(0)], dim=1)
+                for rows, ahead, back in zip(vectors, right, left, strict=True)
+            ]
+        return [self._dropout(rows) for rows in vectors]
+
+    def _project(self, rows: Tensor) -> Tensor:
+        rows = nn.functional.layer_norm(rows, rows.shape[1:])
+        rows = self._input_dropout(rows.clamp_(-_MAX_DEVIATIONS, _MAX_DEVIATIONS))
+        return self.norm(self.projection(rows))
+
+
+def _run(lstm: nn.Module, sequences: list[Tensor]) -> list[Tensor]:
+    outputs, _ = lstm(pad_sequence(sequences, batch_first=True))
+    return [rows[: len(sequence)] for rows, sequence in zip(outputs, sequences, strict=True)]

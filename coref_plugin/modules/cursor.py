@@ -1,0 +1,72 @@
+"""Keeps count of where we are in a document that is read a segment at a time."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from coref_plugin.document import Document, Span
+from coref_plugin.modules import spelling
+from coref_plugin.modules.mentions import Place
+from coref_plugin.modules.quotes import QuoteTracker
+from coref_plugin.modules.segmenter import Segment, Segmenter
+
+
+@dataclass
+class Window:
+    """A segment, and what the document says about its words."""
+
+    segment: Segment
+    speakers: list[str] | None
+    gold: list[Span]
+    """The mentions that start here, counted from the segment's first word. They may run past it."""
+
+
+def windows(document: Document, segmenter: Segmenter) -> Iterator[Window]:
+    mentions, start = document.mentions, 0
+    for segment in segmenter(document.sentences):
+        end = start + len(segment.words)
+        here = mentions[bisect_left(mentions, (start, 0)) : bisect_left(mentions, (end, 0))]
+        gold = [(first - start, last - start) for first, last in here]
+        yield Window(segment, document.speakers and document.speakers[start:end], gold)
+        start = end
+
+
+@dataclass
+class Cursor:
+    """How much has been read."""
+
+    words: int = 0
+    pieces: int = 0
+    sentences: int = 0
+    mentions: int = 0
+    quotes: QuoteTracker = field(default_factory=QuoteTracker)
+
+    def advance(self, window: Window, spans: Sequence[Span]) -> list[Place]:
+        """Move past `window`, and place its mentions. `spans` count from its first word."""
+        segment = window.segment
+        sentence_of, turn_of, start = [], [], 0
+        for number, length in enumerate(segment.sentence_lengths, self.sentences):
+            sentence_of += [number] * length
+            turn_of += self.quotes.read(segment.words[start : start + length])
+            start += length
+        piece_of = list(accumulate(segment.piece_counts, initial=self.pieces))
+        places = []
+        for number, (first, last) in enumerate(spans, self.mentions):
+            speaker = window.speakers[first] if window.speakers else ""
+            places.append(
+                Place(
+                    first=self.words + first,
+                    last=self.words + last,
+                    number=number,
+                    piece=piece_of[first],
+                    sentence=sentence_of[first],
+                    turn=turn_of[first],
+                    speaker=spelling.stable_hash(speaker) if speaker else 0,
+                )
+            )
+        self.words += len(segment.words)
+        self.pieces += len(segment.pieces)
+        self.sentences += len(segment.sentence_lengths)
+        self.mentions += len(spans)
+        return places

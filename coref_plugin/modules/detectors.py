@@ -1,0 +1,77 @@
+"""Mention scores, s_m, and the pruning that follows from them."""
+
+import torch
+from allennlp.common import Registrable
+from torch import Tensor, nn
+
+from coref_plugin.modules.features import bucket
+from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
+
+# About one span in 150 is a mention. Starting there saves the first steps of training.
+_PRIOR_LOGIT = -5.0
+_WIDTH_BUCKETS = 10
+
+
+def prune(scores: Tensor, limit: int, threshold: float | None) -> Tensor:
+    """Indices, in order, of the `limit` best among the scores above `threshold`."""
+    best, indices = scores.topk(min(limit, len(scores)))
+    return (indices if threshold is None else indices[best > threshold]).sort().values
+
+
+class MentionDetector(nn.Module, Registrable):
+    """Is built with `word_dim` and `span_dim`, of which it takes those that it names."""
+
+    def forward(self, segment: EncodedSegment, spans: Tensor, embed: SpanEmbedder) -> Tensor:
+        """(spans,) logits for (spans, 2) first and last words."""
+        raise NotImplementedError
+
+
+@MentionDetector.register("feedforward")
+class FeedForwardDetector(MentionDetector):
+    """The paper's: one hidden layer over the vector of every span."""
+
+    def __init__(self, span_dim: int, hidden_size: int = 3000, dropout: float = 0.4) -> None:
+        super().__init__()
+        self.hidden = nn.Sequential(
+            nn.Linear(span_dim, hidden_size), nn.ReLU(), nn.Dropout(dropout)
+        )
+        self.output = nn.Linear(hidden_size, 1)
+        nn.init.constant_(self.output.bias, _PRIOR_LOGIT)
+
+    def forward(self, segment: EncodedSegment, spans: Tensor, embed: SpanEmbedder) -> Tensor:
+        return self.output(self.hidden(embed(segment, spans))).squeeze(1)
+
+
+@MentionDetector.register("biaffine")
+class BiaffineDetector(MentionDetector):
+    """Scores all spans by one product of first words with last words, so width costs nothing.
+
+    Both sides are rotated by their position, which lets the product depend on their distance.
+    """
+
+    def __init__(self, word_dim: int, hidden_size: int = 256, product_size: int = 64) -> None:
+        super().__init__()
+        self.ends = nn.Sequential(
+            nn.Linear(word_dim, hidden_size),
+            nn.GELU(),
+            nn.Linear(hidden_size, 2 * product_size + 2),
+        )
+        self.width = nn.Parameter(torch.linspace(2, -3, _WIDTH_BUCKETS) + _PRIOR_LOGIT)
+        self._size = product_size
+
+    def forward(self, segment: EncodedSegment, spans: Tensor, embed: SpanEmbedder) -> Tensor:
+        ends = self.ends(segment.vectors).float()
+        opening, closing, opens, closes = ends.split([self._size, self._size, 1, 1], dim=1)
+        table = _rotate(opening) @ _rotate(closing).T / self._size**0.25 + opens + closes.T
+        first, last = spans.unbind(1)
+        cells = segment.first_row[first] * len(table) + segment.last_row[last]
+        widths = self.width.index_select(0, bucket(last - first, _WIDTH_BUCKETS))
+        return table.flatten().index_select(0, cells) + widths
+
+
+def _rotate(rows: Tensor) -> Tensor:
+    real, imaginary = rows.chunk(2, dim=1)
+    speeds = torch.logspace(0, -3, real.size(1), device=rows.device)
+    angles = torch.arange(len(rows), device=rows.device)[:, None] * speeds
+    cos, sin = angles.cos(), angles.sin()
+    return torch.cat([real * cos - imaginary * sin, real * sin + imaginary * cos], dim=1)

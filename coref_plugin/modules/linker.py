@@ -1,0 +1,101 @@
+"""The mention-to-entity score, s_a."""
+
+import torch
+from allennlp.common import FromParams
+from torch import Tensor, nn
+
+from coref_plugin.modules import spelling
+from coref_plugin.modules.dropout import RowDropout
+from coref_plugin.modules.features import PairFeatures, bucket
+from coref_plugin.modules.mentions import Entities, Mentions
+from coref_plugin.modules.recent import RecentAttention
+
+_SIZE_BUCKETS = 9
+
+
+class Linker(nn.Module, FromParams):
+    """One hidden layer over a mention, an entity, their product and some features.
+
+    The layer is split by input, so a mention's or an entity's term is worked out once and not for
+    each pair. The defaults are the paper's. `features` are named in `features.py`, and are taken
+    against the entity's last mention. `history` adds that mention's vector and the entity's size.
+    `product_size` narrows the vectors before their product. `window` turns on `RecentAttention`.
+    """
+
+    def __init__(
+        self,
+        span_dim: int,
+        hidden_size: int = 3000,
+        dropout: float = 0.4,
+        features: list[str] | None = None,
+        feature_size: int | None = 20,
+        product_size: int | None = None,
+        history: bool = False,
+        window: int = 0,
+    ) -> None:
+        super().__init__()
+        self.window = window
+        self._history = history
+        self._features = PairFeatures(features or ["pieces"])
+        self.recent = RecentAttention(span_dim, window, self._features) if window else None
+        feature_dim = self._features.dim + spelling.OVERLAP_DIM * self._features.spelling
+        feature_dim += RecentAttention.output_dim if window else 0
+        entity_dim = 2 * span_dim + _SIZE_BUCKETS if history else span_dim
+        product_size = product_size or (span_dim if history else None)
+        self.feature_embedding = _narrowing(feature_dim, feature_size)
+        self.mention_factor = _narrowing(span_dim, product_size)
+        self.entity_factor = _narrowing(entity_dim, product_size)
+        self.mention_term = nn.Linear(span_dim, hidden_size)
+        self.entity_term = nn.Linear(entity_dim, hidden_size, bias=False)
+        self.product_term = nn.Linear(product_size or span_dim, hidden_size, bias=False)
+        self.feature_term = nn.Linear(feature_size or feature_dim, hidden_size, bias=False)
+        if not feature_size:
+            nn.init.normal_(self.feature_term.weight, std=0.25)  # few of its inputs are not 0
+        self.output = nn.Sequential(nn.ReLU(), RowDropout(dropout), nn.Linear(hidden_size, 1))
+
+    def forward(
+        self, mentions: Mentions, entities: Entities, pairs: Tensor, attention: Tensor | None
+    ) -> Tensor:
+        """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`.
+
+        `attention` is (pairs, heads): how much of `self.recent` fell on the entity's mentions.
+        """
+        mention, entity = pairs.unbind(1)
+        summary = self._summarise(entities)
+        product = self.mention_factor(mentions.vector).index_select(0, mention)
+        product = product * self.entity_factor(summary).index_select(0, entity)
+        features = self._describe(mentions, entities, pairs, attention)
+        hidden = self.product_term(product)
+        hidden += self.feature_term(self.feature_embedding(features))
+        hidden += self.mention_term(mentions.vector).index_select(0, mention)
+        hidden += self.entity_term(summary).index_select(0, entity)
+        return self.output(hidden).squeeze(1).float()
+
+    def _summarise(self, entities: Entities) -> Tensor:
+        if not self._history:
+            return entities.vector
+        size = nn.functional.one_hot(bucket(entities.size - 1, _SIZE_BUCKETS), _SIZE_BUCKETS)
+        return torch.cat([entities.vector, entities.last_vector, 4.0 * size], dim=1)
+
+    def _describe(
+        self, mentions: Mentions, entities: Entities, pairs: Tensor, attention: Tensor | None
+    ) -> Tensor:
+        mention, entity = pairs.unbind(1)
+        keys = mentions.keys.index_select(0, mention)
+        columns = [
+            self._features(
+                mentions.place.index_select(0, mention),
+                keys,
+                entities.last_place.index_select(0, entity),
+                entities.last_keys.index_select(0, entity),
+            )
+        ]
+        if self._features.spelling:
+            columns.append(spelling.overlap(keys, entities.sketch, entity, entities.size[entity]))
+        if attention is not None:
+            columns.append(RecentAttention.describe(attention))
+        return torch.cat(columns, dim=1)
+
+
+def _narrowing(input_dim: int, size: int | None) -> nn.Module:
+    return nn.Linear(input_dim, size) if size else nn.Identity()

@@ -1,0 +1,137 @@
+"""The incremental algorithm over the mentions of one passage, without a loop over them.
+
+A slot is a place for an entity. Those in memory have the first slots, and then each mention has
+one for the entity that it may start. Given the slot that each mention joins, the state of every
+entity at every step is known, and all pairs can be scored together.
+"""
+
+import torch
+from torch import Tensor
+
+from coref_plugin.modules import spelling
+from coref_plugin.modules.gates import Gate
+from coref_plugin.modules.linker import Linker
+from coref_plugin.modules.memory import Memory
+from coref_plugin.modules.mentions import Entities, Mentions, Place
+
+
+class Passage:
+    """`offsets` are added to each mention's link scores; the dummy always scores 0."""
+
+    def __init__(
+        self, mentions: Mentions, memory: Memory, linker: Linker, gate: Gate, offsets: Tensor
+    ) -> None:
+        self._mentions = mentions
+        self._memory = memory
+        self._linker = linker
+        self._gate = gate
+        self._offsets = offsets
+        self._old = len(memory.entities)
+        self.ids = torch.cat([memory.ids, Place.columns(mentions.place).number])
+        """The id of the entity in each slot."""
+        self._slots = torch.arange(len(self.ids), device=self.ids.device)
+        self._steps = self._slots[: len(mentions)]
+        self._old_or_blank = memory.entities + memory.entities.blank(1)
+        self._sketches = spelling.sketch(mentions.keys)
+        self._attention = linker.recent(mentions, memory.recent) if linker.recent else None
+
+    def scores(self, joins: Tensor) -> Tensor:
+        """(mentions, slots): each mention against each entity as it stood just before it.
+
+        `joins` is the slot of each mention. A slot that holds no entity yet scores -inf.
+        """
+        owners, live = self._lifetimes(joins)
+        states = self._memory.entities + self._states(joins)
+        return self._score(joins, states, owners, live[:-1])
+
+    def decide(self) -> tuple[Tensor, Tensor]:
+        """The slots that greedy left-to-right linking picks, and the scores behind them.
+
+        Guess all choices, score as if they had been made, choose again, and repeat until nothing
+        changes. A choice depends on earlier ones alone, so all are final up to and including the
+        first that changed, and the result is exactly that of a loop. It takes a few rounds, and so
+        a few waits for the device, however many mentions there are.
+        """
+        old, count = self._old, len(self._mentions)
+        joins = self._steps + old
+        # An entity that the passage has not yet touched scores the same in every round.
+        everyone = torch.ones(count, old, dtype=torch.bool, device=joins.device)
+        untouched = self._score(joins, self._memory.entities, self._slots[:old], everyone)
+        scores = untouched.clone()
+        guess, settled = joins.tolist(), 0
+        while settled < count:
+            _, live = self._lifetimes(joins)
+            wanted = live[:-1, old:] & (self._steps >= settled)[:, None]
+            fresh = self._score(joins, self._states(joins), joins, wanted)
+            fresh[:, :old] = untouched[:, :old].where(live[:-1, :old], fresh[:, :old])
+            scores[settled:] = fresh[settled:]
+            best, choices = scores.max(dim=1)
+            revised = _follow(choices.where(best > 0, -1).tolist(), old)
+            changed = [step for step in range(count) if revised[step] != guess[step]]
+            guess, settled = revised, changed[0] + 1 if changed else count
+            joins = torch.tensor(guess, device=joins.device)
+        return joins, scores
+
+    def memory_after(self, joins: Tensor) -> Memory:
+        """Detached, so that no gradient flows from one passage into an earlier one."""
+        with torch.no_grad():
+            owners, live = self._lifetimes(joins)
+            states = self._memory.entities + self._states(joins)
+            recent = self._memory.recent + self._mentions
+            recent_ids = torch.cat([self._memory.recent_ids, self.ids[joins]])
+            window = slice(max(len(recent) - self._linker.window, 0), None)
+            rows = live[-1].nonzero().squeeze(1)
+            return Memory(states[rows], self.ids[owners[rows]], recent[window], recent_ids[window])
+
+    def _states(self, joins: Tensor) -> Entities:
+        """The entity of each mention, just after that mention has joined it."""
+        mentions = self._mentions
+        before = self._old_or_blank[joins.clamp(max=self._old)]
+        members = (joins[:, None] == joins).tril()  # (mentions, mentions)
+        vector, weight = self._gate(mentions.vector, before, members)
+        size = before.size + members.sum(1)
+        sketch = before.sketch + members.float() @ self._sketches
+        return Entities(
+            vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch
+        )
+
+    def _lifetimes(self, joins: Tensor) -> tuple[Tensor, Tensor]:
+        """The slot of each state (those in memory, then `_states`), and when it is the current one.
+
+        The second is (mentions + 1, states): just before each mention, and after the last.
+        """
+        owners = torch.cat([self._slots[: self._old], joins])
+        made = self._slots - self._old  # by which mention; negative for those in memory
+        steps = torch.arange(len(joins) + 1, device=joins.device)[:, None]
+        replaces = (joins[:, None] == owners) & (steps[:-1] > made)
+        replaced = steps[:-1].where(replaces, len(joins)).amin(0)
+        return owners, (made < steps) & (steps <= replaced)
+
+    def _score(self, joins: Tensor, states: Entities, owners: Tensor, wanted: Tensor) -> Tensor:
+        """(mentions, slots) from the `wanted` (mentions, states) pairs."""
+        pairs = wanted.nonzero()
+        shape = (len(joins), len(self.ids))
+        cells = pairs[:, 0] * shape[1] + owners[pairs[:, 1]]
+        scores = self._linker(self._mentions, states, pairs, self._attention_at(joins, cells))
+        table = scores.new_full((shape[0] * shape[1],), -torch.inf)
+        return table.index_copy(0, cells, scores + self._offsets[pairs[:, 0]]).view(shape)
+
+    def _attention_at(self, joins: Tensor, cells: Tensor) -> Tensor | None:
+        """(cells, heads): the attention that a mention pays to the recent mentions in a slot."""
+        if self._attention is None:
+            return None
+        weights, rows = self._attention
+        ids = torch.cat([self._memory.recent_ids, self.ids[joins]])
+        holds = ids[:, None] == self.ids  # an evicted entity has no slot
+        slots = holds.byte().argmax(1)[rows, None].expand_as(weights)
+        table = weights.new_zeros(len(joins), len(self.ids), weights.size(2))
+        table = table.scatter_add(1, slots, weights * holds.any(1)[rows, None])
+        return table.flatten(0, 1).index_select(0, cells)
+
+
+def _follow(choices: list[int], old: int) -> list[int]:
+    """Slots from choices, where -1 is the dummy. The chosen slot's founder may have moved on."""
+    joins: list[int] = []
+    for step, choice in enumerate(choices):
+        joins.append(old + step if choice < 0 else choice if choice < old else joins[choice - old])
+    return joins

@@ -1,0 +1,43 @@
+"""A loss whose graph is freed a passage at a time, so that training memory is bounded."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+class RunningLoss:
+    """Takes each part's gradients at once, and hands them over when the trainer asks.
+
+    The trainer calls `backward` on `total()` as on any loss. Every parameter gets a gradient at
+    every step, if only zeros, so processes under DDP never wait for one that does not come.
+    """
+
+    def __init__(self, parameters: Iterable[nn.Parameter]) -> None:
+        self._parameters = [parameter for parameter in parameters if parameter.requires_grad]
+        self._gradients = [torch.zeros_like(parameter) for parameter in self._parameters]
+        self._value = self._parameters[0].new_zeros(())
+
+    def add(self, loss: Tensor) -> None:
+        self._value += loss.detach()
+        if loss.requires_grad:
+            with torch.autocast(loss.device.type, enabled=False):
+                parts = torch.autograd.grad(loss, self._parameters, allow_unused=True)
+            for gradient, part in zip(self._gradients, parts, strict=True):
+                if part is not None:
+                    gradient += part
+
+    def total(self) -> Tensor:
+        return _HandOver.apply(self._value, self._gradients, *self._parameters)
+
+
+class _HandOver(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, value: Tensor, gradients: list[Tensor], *_parameters: Tensor) -> Tensor:
+        ctx.save_for_backward(*gradients)
+        return value.clone()
+
+    @staticmethod
+    def backward(ctx: Any, *scale: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, *(gradient * scale[0] for gradient in ctx.saved_tensors)

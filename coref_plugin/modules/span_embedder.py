@@ -1,0 +1,72 @@
+"""Span vectors: [x_a; x_b; f(x_a..x_b); phi(a, b)] in appendix A of Xia and Van Durme (2021)."""
+
+from dataclasses import dataclass
+
+import torch
+from allennlp.common import FromParams
+from torch import Tensor, nn
+
+from coref_plugin.modules.segmenter import Segment
+
+_EXACT_WIDTHS = 30
+
+
+@dataclass
+class EncodedSegment:
+    """A segment's vectors, one for each word or for each piece, and where its words lie in them."""
+
+    vectors: Tensor  # (rows, dim)
+    first_row: Tensor  # (words,)
+    last_row: Tensor  # (words,)
+    sentence: Tensor  # (words,)
+
+    @classmethod
+    def of(cls, segment: Segment, vectors: Tensor) -> "EncodedSegment":
+        pooled = len(vectors) == len(segment.words)
+        rows = torch.tensor([1] * len(segment.words) if pooled else segment.piece_counts)
+        ends = rows.cumsum(0)
+        sentence = torch.repeat_interleave(torch.tensor(segment.sentence_lengths))
+        return cls(vectors, *(t.to(vectors.device) for t in (ends - rows, ends - 1, sentence)))
+
+    def spans(self, max_width: int | None) -> Tensor:
+        """(spans, 2), in text order: each run of words within a sentence, up to a width."""
+        allowed = (self.sentence[:, None] == self.sentence).triu()
+        return (allowed if max_width is None else allowed.tril(max_width - 1)).nonzero()
+
+
+class SpanEmbedder(nn.Module, FromParams):
+    """With `projection_size`, the paper's vector goes through one narrow layer."""
+
+    def __init__(
+        self, input_dim: int, feature_size: int = 20, projection_size: int | None = None
+    ) -> None:
+        super().__init__()
+        self.input_dim = input_dim
+        self.attention = nn.Linear(input_dim, 1, bias=False)
+        # The table is the same for every `max_span_width`, so that any source fits any target.
+        self.width = nn.Embedding(_EXACT_WIDTHS, feature_size)
+        full_size = 3 * input_dim + feature_size
+        self._output_dim = projection_size or full_size
+        self.projection = (
+            nn.Sequential(nn.Linear(full_size, projection_size), nn.LayerNorm(projection_size))
+            if projection_size
+            else nn.Identity()
+        )
+
+    def get_output_dim(self) -> int:
+        return self._output_dim
+
+    def forward(self, segment: EncodedSegment, spans: Tensor) -> Tensor:
+        """(spans, output_dim) for (spans, 2) first and last words."""
+        vectors = segment.vectors
+        first, last = segment.first_row[spans[:, 0]], segment.last_row[spans[:, 1]]
+        rows = torch.arange(len(vectors), device=vectors.device)
+        inside = (rows >= first[:, None]) & (rows <= last[:, None])  # (spans, rows)
+        weights = self.attention(vectors).T.where(inside, -torch.inf).softmax(dim=1)
+        parts = [
+            vectors.index_select(0, first),
+            vectors.index_select(0, last),
+            weights.to(vectors.dtype) @ vectors,
+            self.width((spans[:, 1] - spans[:, 0]).clamp(max=_EXACT_WIDTHS - 1)),
+        ]
+        return self.projection(torch.cat(parts, dim=1))

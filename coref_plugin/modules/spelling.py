@@ -1,0 +1,60 @@
+"""What the words of a mention share with those of an entity, in constant memory.
+
+A mention has a few hashed keys. An entity counts the keys of its mentions in a fixed number of
+buckets. No list of words is involved, so this works in any language.
+"""
+
+from zlib import crc32
+
+import torch
+from torch import Tensor
+
+BUCKETS = 2048
+OVERLAP_DIM = 8
+_WORDS = 6  # from the front of a mention, where English and its kin have the head
+WHOLE, LAST_WORD, FIRST_WORD = 0, 1, 2
+KEYS = FIRST_WORD + _WORDS
+
+
+def stable_hash(text: str) -> int:
+    """Above 0, and the same in every process, unlike `hash`."""
+    return crc32(text.encode("utf-8", "replace")) + 1
+
+
+def keys(words: list[str]) -> list[int]:
+    """The whole string, the last word and the first words. Capitalised ones are negative."""
+    signed = [
+        stable_hash(word.lower()) * (-1 if word[:1].isupper() else 1)
+        for word in (words[-1], *words[:_WORDS])
+    ]
+    whole = stable_hash("\n" + " ".join(words).lower())
+    return [whole, *signed] + [0] * (KEYS - 1 - len(signed))
+
+
+def sketch(mention_keys: Tensor) -> Tensor:
+    """(mentions, buckets): 1 in the bucket of each key."""
+    counts = torch.zeros(len(mention_keys), BUCKETS, device=mention_keys.device)
+    return counts.scatter_(1, _bucket(mention_keys), 1.0)
+
+
+def overlap(mention_keys: Tensor, sketches: Tensor, entity: Tensor, size: Tensor) -> Tensor:
+    """(pairs, OVERLAP_DIM) for pairs of a mention's keys and a row number in `sketches`."""
+    counts = sketches[entity[:, None], _bucket(mention_keys)]  # (pairs, keys)
+    seen = (counts > 0) & (mention_keys != 0)
+    words, words_seen = mention_keys[:, FIRST_WORD:], seen[:, FIRST_WORD:]
+    columns = [
+        seen[:, WHOLE],
+        counts[:, WHOLE] / size,
+        counts[:, WHOLE].clamp(max=20).log1p() / 2,
+        seen[:, LAST_WORD],
+        seen[:, FIRST_WORD],
+        words_seen.sum(1) / (words != 0).sum(1),
+        (words_seen & (words < 0)).sum(1).clamp(max=2),  # names in common
+        (~words_seen & (words < 0)).sum(1).clamp(max=2),  # names that the entity never had
+    ]
+    return torch.stack([column.float() for column in columns], dim=1)
+
+
+def _bucket(mention_keys: Tensor) -> Tensor:
+    """Bucket 0 is for padding alone."""
+    return (mention_keys.abs() % (BUCKETS - 1) + 1) * (mention_keys != 0)

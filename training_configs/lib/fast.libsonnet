@@ -1,0 +1,60 @@
+// The default preset: the paper's algorithm and loss, built for what a laptop can train.
+// `fast + {encoder_name: ..., learning_rate: ...}` changes a setting; `model+:` reaches the rest.
+{
+  local preset = self,
+
+  encoder_name:: 'FacebookAI/roberta-base',
+  trainable_layers:: 0,
+  width:: 256,
+  epochs:: 10,
+  learning_rate:: 2e-3,
+  encoder_learning_rate:: 5e-5,
+
+  model: {
+    type: 'incremental_coref',
+    encoder: {
+      model_name: preset.encoder_name,
+      // Shares of the depth: layers 2, 5 and 8 of 12. The top third is never run.
+      layers: [0.17, 0.42, 0.67],
+      trainable_layers: preset.trainable_layers,
+      // Dropout inside the encoder halves the speed of training on a CPU.
+      dropout: false,
+    },
+    context: { hidden_size: preset.width },
+    span_embedder: { projection_size: preset.width },
+    detector: { type: 'biaffine', hidden_size: preset.width },
+    linker: {
+      hidden_size: preset.width / 2,
+      product_size: preset.width / 2,
+      dropout: 0.1,
+      feature_size: null,
+      features: ['pieces', 'mentions', 'sentences', 'nesting', 'quotes', 'speakers', 'spelling'],
+      history: true,
+      window: 48,
+    },
+    gate: { type: 'weighted_mean' },
+    eviction: { max_entities: 300 },
+    max_span_width: null,
+    gold_history: true,
+    // About 2,300 words. Gradients flow within a passage, and its size bounds training memory.
+    passage_segments: 6,
+  },
+  // Without singletons, a span that scores a little below 0 may yet have an antecedent.
+  without_singletons:: { singletons: false, mention_threshold: -2 },
+
+  trainer: {
+    type: 'coref',
+    num_epochs: preset.epochs,
+    grad_norm: 10,
+    optimizer: {
+      type: 'adamw',
+      lr: preset.learning_rate,
+      betas: [0.9, 0.98],
+      weight_decay: 0.1,
+      parameter_groups:
+        if preset.trainable_layers == 0 then []
+        else [[['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01 }]],
+    },
+    learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.08 },
+  },
+}

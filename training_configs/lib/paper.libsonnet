@@ -1,0 +1,49 @@
+// Appendices A to C of Xia and Van Durme (2021). It wants a GPU with 24 GB.
+// Where the paper is silent, the sizes are those of its authors' implementation.
+{
+  local preset = self,
+
+  encoder_name:: 'SpanBERT/spanbert-large-cased',
+  trainable_layers:: -1,  // all, and the embeddings
+  width:: 3000,
+  epochs:: 100,
+  learning_rate:: 2e-4,
+  encoder_learning_rate:: 1e-5,
+
+  model: {
+    type: 'incremental_coref',
+    encoder: {
+      model_name: preset.encoder_name,
+      trainable_layers: preset.trainable_layers,
+      pool_words: false,
+    },
+    span_embedder: { feature_size: 20 },
+    detector: { type: 'feedforward', hidden_size: preset.width, dropout: 0.4 },
+    linker: { hidden_size: preset.width, dropout: 0.4, features: ['pieces'], feature_size: 20 },
+    gate: { type: 'feedforward', hidden_size: std.min(preset.width, 300) },
+    // Set this to {} for LitBank, QBCoref and SARA.
+    eviction: { singleton_idle: 600, entity_idle: 1200 },
+    max_span_width: 30,
+    spans_per_word: 0.4,
+    gold_history: false,
+    passage_segments: 1,
+  },
+  // The top 0.4n spans go on to the linker, whatever they score.
+  without_singletons:: { singletons: false, mention_threshold: null },
+
+  trainer: {
+    type: 'coref',
+    num_epochs: preset.epochs,
+    patience: 10,
+    grad_norm: 10,
+    // AdamW without decay is Adam, which the paper uses outside the encoder.
+    optimizer: {
+      type: 'adamw',
+      lr: preset.learning_rate,
+      weight_decay: 0,
+      parameter_groups:
+        if preset.trainable_layers == 0 then []
+        else [[['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01 }]],
+    },
+  },
+}

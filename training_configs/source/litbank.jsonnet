@@ -1,0 +1,7 @@
+// LitBank fold 0 from scratch. LITBANK_ROOT is the folder with coref/ and the published folds.
+local experiment = import '../lib/experiment.libsonnet';
+local root = std.extVar('LITBANK_ROOT');
+
+experiment(
+  import '../lib/fast.libsonnet', { type: 'litbank', fold: 0 }, root + '#train', root + '#dev'
+)
