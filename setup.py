@@ -65,7 +65,7 @@ setup(
         "transformers>=5",
         *FOR_ALLENNLP,
     ],
-    extras_require={"dev": ["hypothesis", "mypy", "pytest", "ruff"]},
+    extras_require={"dev": ["hypothesis", "mypy", "playwright", "pytest", "ruff"]},
     entry_points={"console_scripts": ["coref = coref_plugin.cli.main:main"]},
     cmdclass={"build_py": BuildWithHook},
 )

@@ -1,6 +1,7 @@
 """Finds AllenNLP's modules as Python would, and runs the few that need it with their bridges."""
 
 import builtins
+import traceback
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
@@ -20,17 +21,18 @@ class MissingAllenNLP(CorefError, ModuleNotFoundError):
 def find_spec(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
     spec = PathFinder.find_spec(name, path)
     if spec is None and path is None:
-        return ModuleSpec(name, _MissingLoader(name, ""))
+        _explain_if_ours(name)
     if spec is not None and spec.origin and (name in STAND_INS or name in PATCHES):
         spec.loader = _BridgedLoader(name, spec.origin)
     return spec
 
 
-class _MissingLoader(SourceFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
-        message = f"{self.name} is not installed. Install it with: {INSTALL_LINE}"
-        error = MissingAllenNLP(message)
-        error.name = self.name
+def _explain_if_ours(name: str) -> None:
+    """Other programs that look for AllenNLP get Python's usual answer."""
+    callers = {frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None)}
+    if any(str(caller).startswith("coref_plugin.") for caller in callers - {__name__}):
+        error = MissingAllenNLP(f"{name} is not installed. Install it with: {INSTALL_LINE}")
+        error.name = name
         raise error
 
 

@@ -83,4 +83,18 @@ STAND_INS: dict[str, dict[str, Callable[[str], Any]]] = {
     "allennlp.training.optimizers": {"transformers": _transformers_with_adamw},
     # On import it downloads NLTK data and builds a scorer from the unmaintained py-rouge.
     "allennlp_models.rc.tools.narrativeqa": {"nltk": _nltk_without_downloads, "rouge": _rouge},
+    # The rest save time: NLTK, scikit-learn and scipy.stats are slow to import and seldom called.
+    "allennlp.fairness.fairness_metrics": {"scipy": Deferred},
+    "allennlp.fairness.bias_direction": {"sklearn": Deferred},
+    "allennlp.fairness.bias_mitigators": {"sklearn": Deferred},
+    "allennlp.training.metrics.auc": {"sklearn": Deferred},
+    "allennlp.training.metrics.evalb_bracketing_scorer": {"nltk": Deferred},
+    "allennlp.training.metrics.spearman_correlation": {"scipy": Deferred},
+    "allennlp_models.classification.dataset_readers.stanford_sentiment_tree_bank": {
+        "nltk": Deferred
+    },
+    "allennlp_models.common.ontonotes": {"nltk": Deferred},
+    "allennlp_models.structured_prediction.dataset_readers.penn_tree_bank": {"nltk": Deferred},
+    "allennlp_models.structured_prediction.models.constituency_parser": {"nltk": Deferred},
+    "allennlp_models.structured_prediction.predictors.constituency_parser": {"nltk": Deferred},
 }

@@ -1,0 +1,1 @@
+"""The trainer, the metric, archives and continued training."""

@@ -1,0 +1,63 @@
+"""Loading and writing archives. `compat` sends AllenNLP's own two functions here."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from allennlp.common.params import parse_overrides
+from allennlp.common.util import import_module_and_submodules
+from allennlp.models import archival
+
+from coref_plugin.compat.patches import only_registered_names
+from coref_plugin.training.stored import BEST, AnyPath, Stored, unpacked
+from coref_plugin.training.untrusted import check_config
+
+
+def load(
+    path: AnyPath,
+    *,
+    overrides: str | dict[str, Any] = "",
+    encoder_folder: AnyPath | None = None,
+    cuda_device: int = -1,
+) -> archival.Archive:
+    """Loads an archive, a run's folder or a bundled model, ready to predict.
+
+    A slim archive takes its frozen tensors from `encoder_folder`, if given, and not from the hub.
+    """
+    changes = parse_overrides(overrides) if isinstance(overrides, str) else dict(overrides)
+    if encoder_folder is not None:
+        changes["model.encoder.model_name"] = str(encoder_folder)
+    with unpacked(path) as folder:
+        archive = load_folder(folder, cuda_device, json.dumps(changes) if changes else "")
+    archive.model.eval()
+    return archive
+
+
+def load_folder(folder: Path, *args: Any, **kwargs: Any) -> archival.Archive:
+    """AllenNLP's `load_archive`, for one of our archives once it is unpacked."""
+    config = Stored(folder).config
+    for package in ("dataset_readers", "modules", "models", "predictors"):
+        import_module_and_submodules(f"coref_plugin.{package}")
+    check_config(config)
+    with only_registered_names():
+        return archival.load_archive.__wrapped__(folder, *args, **kwargs)
+
+
+def write(
+    serialization_dir: AnyPath,
+    weights: str = BEST,
+    archive_path: AnyPath | None = None,
+    include_in_archive: Sequence[str] | None = None,
+) -> str:
+    """AllenNLP's `archive_model`, for the folder of one of our runs."""
+    run = Stored(Path(serialization_dir))
+    path = Path(archive_path or run.folder)
+    if path.is_dir():
+        path /= "model.tar.gz"
+    tensors = run.tensors(run.folder / weights)
+    if run.manifest.slim:
+        tensors = {name: t for name, t in tensors.items() if name not in run.manifest.pretrained}
+    extras = (extra for pattern in include_in_archive or () for extra in run.folder.glob(pattern))
+    run.pack(path, tensors, tuple(extras))
+    return str(path)

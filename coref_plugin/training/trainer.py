@@ -1,0 +1,147 @@
+"""AllenNLP's trainer, fitted to a large frozen encoder and to corpora of a few documents."""
+
+import random
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import torch.distributed as dist
+from allennlp.common import Params
+from allennlp.common.util import is_distributed, sanitize
+from allennlp.data import DataLoader
+from allennlp.nn.util import dist_reduce
+from allennlp.training import GradientDescentTrainer, Trainer
+from allennlp.training.trainer import TrainerCheckpoint
+
+from coref_plugin.errors import CorefError
+from coref_plugin.training.stored import BEST, save_tensors
+
+
+@Trainer.register("coref", constructor="from_partial_objects")
+class CorefTrainer(GradientDescentTrainer):
+    """Takes the keys of `gradient_descent`, and `bf16` for bfloat16 mixed precision."""
+
+    def __init__(self, *args: Any, bf16: bool = False, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if unknown := kwargs.keys() - GradientDescentTrainer.__init__.__annotations__.keys():
+            raise CorefError(f"the trainer has no key {', '.join(sorted(unknown))}")
+        if bf16 and self._use_amp:
+            raise CorefError("trainer.bf16 and trainer.use_amp (float16) exclude each other")
+        self._bf16 = bf16
+        self._seed = random.getrandbits(32)
+        self._frozen = getattr(self.model, "frozen_names", frozenset())
+        # With nothing to learn from, one empty epoch still validates and saves the model.
+        self._idle = self._num_epochs == 0 or _length(self.data_loader) == 0
+        if self._idle:
+            self._num_epochs = 1
+        if isinstance(self.optimizer, torch.optim.Adam | torch.optim.AdamW):
+            for group in self.optimizer.param_groups:  # AllenNLP has no key for torch's fast path
+                if group["fused"] is None and group["foreach"] is None:
+                    group["fused"] = True
+
+    @classmethod
+    def from_params(cls, params: Params, **extras: Any) -> "CorefTrainer":
+        # The checks run a second forward pass to look for a fault that our models cannot have.
+        params.params.setdefault("run_confidence_checks", False)
+        if params.get("num_epochs", None) == 0:
+            params.pop("learning_rate_scheduler", None)  # some divide by the number of steps
+        if is_distributed():
+            _even_out(extras["data_loader"])
+        return super().from_params(params, **extras)
+
+    def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
+        if not self._bf16:
+            return self._forward(batch, for_training)
+        with torch.autocast(self.cuda_device.type, torch.bfloat16):
+            return self._forward(batch, for_training)
+
+    def _forward(self, batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
+        # Validation bypasses the DDP wrapper, whose forward pass may wait for the other workers.
+        return super().batch_outputs(batch, True) if for_training else self.model(**batch)
+
+    def _train_epoch(self, epoch: int) -> dict[str, float]:
+        random.seed(self._seed + epoch)  # so that a recovered run shuffles as an unbroken one
+        return {} if self._idle else super()._train_epoch(epoch)
+
+    def _validation_loss(self, epoch: int) -> tuple[float, float | None, int]:
+        # In step with the others, a worker would drop what its shard has beyond the shortest.
+        distributed, self._distributed = self._distributed, False  # type: ignore[has-type]
+        try:
+            return super()._validation_loss(epoch)
+        finally:
+            self._distributed = distributed
+
+    def _trained(self, state: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+        return {name: tensor for name, tensor in state.items() if name not in self._frozen}
+
+    @contextmanager
+    def _frozen_may_be_missing(self) -> Iterator[None]:
+        def excuse(module: torch.nn.Module, keys: Any) -> None:
+            missing = keys.missing_keys
+            missing[:] = [key for key in missing if key.removeprefix("module.") not in self._frozen]
+
+        with self.model.register_load_state_dict_post_hook(excuse):
+            yield
+
+    def _save_model_state(self, path: str) -> None:
+        save_tensors(self._trained(self.model.state_dict()), Path(path))
+
+    def _load_model_state(self, path: str) -> None:
+        with self._frozen_may_be_missing():
+            super()._load_model_state(path)
+
+    def get_checkpoint_state(self) -> TrainerCheckpoint | None:
+        if (checkpoint := super().get_checkpoint_state()) is None:
+            return None
+        state = checkpoint.trainer_state
+        state["metric_tracker"] = sanitize(state["metric_tracker"])  # torch.load refuses numpy
+        state["random_state"] = torch.get_rng_state()
+        return TrainerCheckpoint(self._trained(checkpoint.model_state), state)
+
+    def _maybe_restore_checkpoint(self) -> None:
+        """Resumes wherever a kill fell: in a checkpoint's writing, or before best.th's."""
+        if self._checkpointer is None:
+            return
+        while self._primary and (files := self._checkpointer.find_latest_checkpoint()):
+            if all(map(zipfile.is_zipfile, files)):  # a zip file's index comes last
+                break
+            for file in files:
+                Path(file).unlink(missing_ok=True)
+        if self._distributed:
+            dist.barrier()
+        with self._frozen_may_be_missing():
+            super()._maybe_restore_checkpoint()
+        if (files := self._checkpointer.find_latest_checkpoint()) is None:
+            return
+        torch.set_rng_state(torch.load(files[1], map_location="cpu", mmap=True)["random_state"])
+        if self._start_after_epochs_completed > 0:
+            self._best_model_filename = str(Path(self._serialization_dir, BEST))
+            at_epoch_end = self._start_after_batches_in_epoch_completed == 0
+            if self._primary and at_epoch_end and self._metric_tracker.is_best_so_far():
+                self._finalize_model()  # puts the moving average in place
+                self._save_model_state(self._best_model_filename)
+                if self._moving_average is not None:
+                    self._moving_average.restore()
+        if self._metric_tracker.should_stop_early():
+            self._num_epochs = self._start_after_epochs_completed
+
+
+def _length(loader: DataLoader) -> int | None:
+    try:
+        return len(loader)
+    except TypeError:  # it reads lazily
+        return None
+
+
+def _even_out(loader: DataLoader) -> None:
+    """Short shards start over, so that none is cut and all workers follow one schedule."""
+    if (length := _length(loader)) is None:
+        return
+    most, fewest = (dist_reduce(length, op) for op in (dist.ReduceOp.MAX, dist.ReduceOp.MIN))
+    if fewest == 0 < most:
+        raise CorefError("there are more workers than training documents: use fewer cuda_devices")
+    if length < most:
+        loader.batches_per_epoch = most
