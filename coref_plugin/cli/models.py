@@ -1,0 +1,41 @@
+"""What the subcommands that load a model share."""
+
+import argparse
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from coref_plugin.api.resolver import DEFAULT_MODEL
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        default=DEFAULT_MODEL,
+        metavar="NAME_OR_ARCHIVE",
+        help="general (the default), literature, an archive or a training run's folder",
+    )
+    parser.add_argument("--device", default="cpu", help="cpu (the default), cuda or cuda:N")
+    parser.add_argument(
+        "--encoder-folder", metavar="DIR", help="a slim archive's encoder, instead of the hub's"
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+
+
+@contextmanager
+def quiet_libraries(quiet: bool) -> Iterator[None]:
+    """Hide the libraries' notes. The progress of an encoder's download shows unless `quiet`."""
+    from huggingface_hub.utils import enable_progress_bars
+    from transformers.utils.logging import disable_progress_bar
+
+    disable_progress_bar()  # the hub's too
+    if not quiet and "HF_HUB_DISABLE_PROGRESS_BARS" not in os.environ:
+        enable_progress_bars()
+    hub = logging.getLogger("huggingface_hub")
+    level = hub.level
+    hub.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        hub.setLevel(level)

@@ -1,0 +1,66 @@
+"""The predictor behind `allennlp predict`."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from allennlp.common import JsonDict
+from allennlp.data import DatasetReader, Instance
+from allennlp.models import Model
+from allennlp.predictors import Predictor
+
+from coref_plugin.api.inputs import to_document
+from coref_plugin.document import Document
+from coref_plugin.errors import CorefError
+from coref_plugin.formats.jsonl import from_json, to_json
+from coref_plugin.models.stream import Options
+
+
+@Predictor.register("incremental_coref")
+class IncrementalCorefPredictor(Predictor):
+    """Takes and gives lines of the `jsonl` format. `{"document": "raw text"}` is taken too.
+
+    singletons: whether to keep entities that are mentioned once; by default, as in training.
+    threshold: the score that a link must beat.
+    language: the tokeniser for raw text.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        dataset_reader: DatasetReader,
+        frozen: bool = True,
+        singletons: bool | None = None,
+        threshold: float = 0.0,
+        language: str = "en",
+    ) -> None:
+        super().__init__(model, dataset_reader, frozen)
+        self._options = Options(singletons=singletons, threshold=threshold)
+        self._language = language
+        self._lines_read = 0
+
+    def predict(self, document: str) -> JsonDict:
+        return self.predict_json({"document": document})
+
+    def predict_tokenized(self, tokenized_document: Sequence[str]) -> JsonDict:
+        return self._predict([to_document(tokenized_document, self._language)])[0]
+
+    def load_line(self, line: str) -> JsonDict:
+        """A line without an id gets its position, as it does when it is read as gold."""
+        position, self._lines_read = self._lines_read, self._lines_read + 1
+        try:
+            value = json.loads(line.removeprefix("\ufeff"))
+            return to_json(from_json(value, id=str(position), language=self._language))
+        except (CorefError, json.JSONDecodeError) as error:
+            raise CorefError(f"document {position + 1} of the input: {error}") from None
+
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+    def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
+        return self._predict(instance["documents"].metadata for instance in instances)
+
+    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
+        return self._dataset_reader.text_to_instance(from_json(json_dict, language=self._language))
+
+    def _predict(self, documents: Iterable[Document]) -> list[JsonDict]:
+        return [to_json(found.document) for found in self._model.resolve(documents, self._options)]
