@@ -23,9 +23,20 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="CODE",
         help="the tokeniser for raw text (default: en), or the language to take from a corpus",
     )
+    parser.add_argument(
+        "--relation",
+        action="append",
+        metavar="NAME",
+        help="an annotation tool's relation that means coreference; may be repeated",
+    )
 
 
 def read_input(path: str, args: argparse.Namespace) -> Iterator[Document]:
     return formats.read(
-        path, args.input_format, encoding=args.encoding, fold=args.fold, language=args.language
+        path,
+        args.input_format,
+        encoding=args.encoding,
+        fold=args.fold,
+        language=args.language,
+        relations=args.relation or (),
     )

@@ -13,3 +13,34 @@ class LitBankReader(DocumentReader):
 @DatasetReader.register("corefud")
 class CorefUdReader(DocumentReader):
     corpus = "corefud"
+
+
+@DatasetReader.register("ontonotes")
+class OntoNotesReader(DocumentReader):
+    corpus = "ontonotes"
+
+
+# allennlp-models has a reader of this name, which ours replaces.
+@DatasetReader.register("preco", exist_ok=True)
+class PreCoReader(DocumentReader):
+    corpus = "preco"
+
+
+@DatasetReader.register("qbcoref")
+class QBCorefReader(DocumentReader):
+    corpus = "qbcoref"
+
+
+@DatasetReader.register("arrau")
+class ArrauReader(DocumentReader):
+    corpus = "arrau"
+
+
+@DatasetReader.register("sara")
+class SaraReader(DocumentReader):
+    corpus = "sara"
+
+
+@DatasetReader.register("semeval")
+class SemEvalReader(DocumentReader):
+    corpus = "semeval"

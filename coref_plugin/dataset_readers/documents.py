@@ -35,6 +35,7 @@ class DocumentReader(DatasetReader):
     exclude : Patterns such as `GUM_fiction_*`. Documents whose id fits one are left out.
     encoding : UTF-8, unless a corpus has its own.
     language : The tokeniser for raw text, or one language of a corpus that has several.
+    relations : Those of an annotation tool's relations that mean coreference.
     """
 
     corpus: str | None = None
@@ -49,6 +50,7 @@ class DocumentReader(DatasetReader):
         exclude: list[str] | None = None,
         encoding: str | None = None,
         language: str | None = None,
+        relations: list[str] | None = None,
         max_instances: int | None = None,
         serialization_dir: str | None = None,
     ) -> None:
@@ -67,6 +69,7 @@ class DocumentReader(DatasetReader):
         self.exclude = exclude or []
         self.encoding = encoding
         self.language = language
+        self.relations = relations or []
 
     def documents(self, path: str | PathLike[str]) -> Iterator[Document]:
         """All chosen documents, whichever worker asks."""
@@ -76,6 +79,7 @@ class DocumentReader(DatasetReader):
             encoding=self.encoding,
             fold=self.fold,
             language=self.language,
+            relations=self.relations,
             merge=True,
         )
         kept = (

@@ -24,8 +24,19 @@ WRITABLE = ("conll", "conllu", "jsonl")
 READABLE = (
     *WRITABLE,
     "text",
+    "brat",
+    "corenlp",
+    "label_studio",
+    "webanno",
+    "arrau",
     "corefud",
     "litbank",
+    "ontonotes",
+    "preco",
+    "qbcoref",
+    "sara",
+    "semeval",
+    "ua",
 )
 
 
@@ -36,16 +47,18 @@ def read(
     encoding: str | None = None,
     fold: int = 0,
     language: str | None = None,
+    relations: Iterable[str] = (),
     merge: bool = False,
 ) -> Iterator[Document]:
     """The documents of a file or folder, one at a time. `PATH#dev` reads one split.
 
     The format is guessed if none is given. `encoding` is UTF-8 unless a corpus has its own.
     `language` chooses the tokeniser for raw text, or one language of a corpus that has several.
+    `relations` names those of an annotation tool's relations that mean coreference.
     A span that the file lists twice is kept twice, unless `merge` joins the clusters that share it.
     """
     root, split = locate(path)
-    request = Request(root, split, fold, encoding, language, merge)
+    request = Request(root, split, fold, encoding, language, tuple(relations), merge)
     module = _module(format or guess(request), READABLE, "read")
     if hasattr(module, "documents"):
         return module.documents(request)

@@ -16,13 +16,16 @@ LAYOUTS = {
     "argument_placeholders": "sara",
     "sara_v2": "sara",
     "RST_DTreeBank": "arrau",
+    "data-gold": "qbcoref",
 }
 # A file's name, and its format. The first that fits counts.
 NAMES = {
     "*.conllu": "conllu",
     "*.conllua": "ua",
     "*gold_conll": "ontonotes",
+    "*_skel": "ontonotes",
     "*.ann": "brat",
+    "*.header": "arrau",
     "*_words.xml": "arrau",
     "*_coref_level.xml": "arrau",
     "??.train.txt": "semeval",
@@ -41,10 +44,13 @@ CONTENTS = {
     r"^#\s*(newdoc|sent_id)\b": "conllu",
     r"^#\s*begin\s+document": "conll",
 }
+# Indented JSON takes many lines to reach a key that tells.
+JSON_LINES = 100_000
 JSON_CONTENTS = {
     r'"mention_clusters"\s*:': "preco",
-    r'\A\[[\s\S]*"(annotations|annotation_id|completions)"\s*:': "label_studio",
-    r'"corefs"\s*:': "corenlp",
+    r'"(annotation_id|lead_time|was_cancelled|from_name)"\s*:': "label_studio",
+    r'\A\[[\s\S]*"(annotations|annotator|labels)"\s*:': "label_studio",
+    r'"corefs"\s*:|"sentences"\s*:\s*\[\s*\{': "corenlp",
 }
 
 
@@ -84,10 +90,10 @@ def _of_file(request: Request, file: Path) -> str | None:
         return None  # Looking into a pipe would use it up.
     lines = (text.strip() for _, text in request.source(file).lines() if text.strip())
     head = next(lines, "")
+    is_json = matches(file, JSON) or (not matches(file, TEXT) and head.startswith(("{", "[")))
     # A whole JSON object on one line says all there is to say.
     if not (head.startswith("{") and head.endswith("}")):
-        head = "\n".join([head, *islice(lines, 30)])
-    is_json = matches(file, JSON) or (not matches(file, TEXT) and head.startswith(("{", "[")))
+        head = "\n".join([head, *islice(lines, JSON_LINES if is_json else 30)])
     for pattern, name in (JSON_CONTENTS if is_json else CONTENTS).items():
         if re.search(pattern, head, re.MULTILINE | re.IGNORECASE):
             return name

@@ -56,6 +56,7 @@ class Request:
     fold: int = 0
     encoding: str | None = None
     language: str | None = None
+    relations: tuple[str, ...] = ()
     merge: bool = False
 
     def error(self, cause: str) -> FormatError:
@@ -68,7 +69,7 @@ class Request:
 
     def source(self, file: Path) -> Source:
         root = self.path if self.path in file.parents else None
-        return Source(file, self.encoding or "utf-8", self.language or "en", root)
+        return Source(file, self.encoding or "utf-8", self.language or "en", root, self.relations)
 
     def files(self, patterns: Sequence[str]) -> list[Path]:
         """The files of the split, going by the names of files and folders."""

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -25,6 +25,8 @@ class Source:
     """Chooses the tokeniser, where the file holds raw text."""
     root: Path | None = None
     """The folder that was asked for, if the file was found in one."""
+    relations: tuple[str, ...] = ()
+    """The names of an annotation tool's relations that are coreference, if the user gave any."""
     changes: Changes = field(default_factory=Changes)
 
     @property
@@ -35,7 +37,7 @@ class Source:
 
     def beside(self, path: Path) -> "Source":
         """Another file of the same documents. The two share one warning."""
-        return Source(path, self.encoding, self.language, changes=self.changes)
+        return replace(self, path=path, root=None)
 
     def error(self, line: int | None, cause: str) -> FormatError:
         return FormatError(self.path, line, cause)

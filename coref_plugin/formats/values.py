@@ -22,6 +22,12 @@ def identifier(value: Any, key: str) -> str:
     return str(value) if type(value) in (int, float) else string(value, key)
 
 
+def mapping(value: Any, key: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise unexpected(value, key, "an object")
+    return value
+
+
 def sequence(value: Any, key: str, expected: str) -> list[Any]:
     if not isinstance(value, list | tuple):
         raise unexpected(value, key, expected)

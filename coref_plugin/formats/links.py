@@ -1,0 +1,64 @@
+"""Clusters from what annotation tools record: labelled spans, and relations between them."""
+
+import re
+from collections.abc import Hashable, Sequence
+from itertools import chain
+
+from coref_plugin.document import CharSpan
+from coref_plugin.formats.clusters import merged
+from coref_plugin.formats.source import Source
+
+IDENTITY = re.compile(r"coref|co-ref|anaph|cataph|anteced|ident|equiv|same|refer|alias", re.I)
+NOT_IDENTITY = re.compile(r"bridg|split|near|assoc|\bpart|(\b|_)no[nt]", re.I)
+NUMBERED = re.compile(r"[-_ ]\d+\Z")
+
+
+class Links:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.mentions: dict[Hashable, CharSpan] = {}
+        self._labelled: dict[str, list[Hashable]] = {}
+        self._groups: list[tuple[int, Sequence[Hashable]]] = []
+
+    def mention(self, key: Hashable, span: CharSpan, labels: Sequence[str] = ()) -> None:
+        self.mentions[key] = span
+        for label in filter(NUMBERED.search, labels):
+            self._labelled.setdefault(label, []).append(key)
+
+    def is_identity(self, *names: str) -> bool:
+        """Whether a relation with these names is coreference. One with no name is."""
+        if self.source.relations:
+            return not {name.lower() for name in names}.isdisjoint(
+                map(str.lower, self.source.relations)
+            )
+        joined = " ".join(names)
+        return not names or (bool(IDENTITY.search(joined)) and not NOT_IDENTITY.search(joined))
+
+    def relation(self, keys: Sequence[Hashable], names: Sequence[str], line: int) -> None:
+        if self.is_identity(*names):
+            self.join(keys, line)
+        else:
+            self.source.changes[f"{names[-1][:40]!r} relations ignored (see --relation)"] += 1
+
+    def join(self, keys: Sequence[Hashable], line: int) -> None:
+        self._groups.append((line, keys))
+
+    def clusters(self) -> list[list[CharSpan]]:
+        """A span in no relation is a singleton. With no relation, labels like `Entity 2` group."""
+        for line, keys in self._groups:
+            for key in keys:
+                if key not in self.mentions:
+                    raise self.source.error(
+                        line, f"a relation points to {key}, which is not a span"
+                    )
+        groups = [keys for _, keys in self._groups]
+        changes = self.source.changes
+        if not groups:
+            groups = [keys for keys in self._labelled.values() if len(keys) > 1]
+            changes["mentions clustered by their numbered label"] += sum(map(len, groups))
+        repeats = len(self.mentions) - len(set(self.mentions.values()))
+        changes["repeated spans dropped, and their clusters merged"] += repeats
+        spans = ([self.mentions[key] for key in keys] for keys in groups)
+        return sorted(
+            map(sorted, merged(chain(spans, ([span] for span in self.mentions.values()))))
+        )
