@@ -62,10 +62,7 @@ def _archives(module: Any) -> None:
         if "://" in os.fspath(archive_file):
             archive_file = module.cached_path(archive_file)
         with stored.unpacked(archive_file) as folder:
-            if (folder / stored.MANIFEST).exists():
-                return archives.load_folder(folder, *args, **kwargs)
-            stored.read_json(folder / stored.CONFIG)
-            return stock_load(folder, *args, **kwargs)
+            return archives.load_folder(folder, *args, **kwargs)
 
     @wraps(stock_write)
     def archive_model(serialization_dir: Any, *args: Any, **kwargs: Any) -> str:
@@ -91,9 +88,11 @@ def _plain_errors(module: Any) -> None:
         except Exception as error:
             jsonnet = str(error).startswith(("RUNTIME ERROR:", "STATIC ERROR:"))
             mendable = isinstance(error, CorefError | ConfigurationError | FileNotFoundError)
-            if os.environ.get("ALLENNLP_DEBUG") or not (jsonnet or mendable):
+            # A worker's error arrives as the text of its traceback.
+            _, from_worker, message = str(error).rpartition("\ncoref_plugin.errors.CorefError: ")
+            if os.environ.get("ALLENNLP_DEBUG") or not (jsonnet or mendable or from_worker):
                 raise
-            sys.exit(f"allennlp: error: {str(error).strip()}")
+            sys.exit(f"allennlp: error: {message.strip()}")
 
     module.main = main
 

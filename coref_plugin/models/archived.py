@@ -24,7 +24,7 @@ from coref_plugin.training.stored import (
     save_tensors,
     unpacked,
 )
-from coref_plugin.training.untrusted import check_encoder_files
+from coref_plugin.training.untrusted import check_encoder_files, clean_encoder_files
 
 
 class ArchivedModel(Model):
@@ -60,7 +60,7 @@ class ArchivedModel(Model):
             with unpacked(run):  # --recover, which works with the source gone
                 return _from_stored(build, params, Stored(run))
         if source is None:
-            model_name = (params.params.get("encoder") or {}).get("model_name")
+            model_name = (params.params.get("encoder") or {}).get("model_name", "")
             model, inherited = build(), None
             model.frozen_names = _frozen_names(model)
         else:
@@ -157,6 +157,7 @@ def _begin_run(
         frozen = {key: value for key, value in frozen.items() if key not in pretrained}
     else:
         model.encoder.save_files(run / ENCODER)
+        clean_encoder_files(run / ENCODER)
     save_tensors(frozen, run / FROZEN)
     tokenizer = warm_start.tokenizer_fingerprint(model.encoder.tokenizer)
     Manifest(name, slim, pretrained, tokenizer).write(run)

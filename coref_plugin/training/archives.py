@@ -10,8 +10,18 @@ from allennlp.common.util import import_module_and_submodules
 from allennlp.models import archival
 
 from coref_plugin.compat.patches import only_registered_names
-from coref_plugin.training.stored import BEST, AnyPath, Stored, unpacked
-from coref_plugin.training.untrusted import check_config
+from coref_plugin.models.archived import ArchivedModel
+from coref_plugin.training.stored import (
+    BEST,
+    CONFIG,
+    MANIFEST,
+    AnyPath,
+    Manifest,
+    Stored,
+    read_json,
+    unpacked,
+)
+from coref_plugin.training.untrusted import check_any_config, check_our_config
 
 
 def load(
@@ -29,17 +39,19 @@ def load(
     if encoder_folder is not None:
         changes["model.encoder.model_name"] = str(encoder_folder)
     with unpacked(path) as folder:
+        Manifest.read(folder)  # refuses other models' archives
         archive = load_folder(folder, cuda_device, json.dumps(changes) if changes else "")
     archive.model.eval()
     return archive
 
 
 def load_folder(folder: Path, *args: Any, **kwargs: Any) -> archival.Archive:
-    """AllenNLP's `load_archive`, for one of our archives once it is unpacked."""
-    config = Stored(folder).config
-    for package in ("dataset_readers", "modules", "models", "predictors"):
-        import_module_and_submodules(f"coref_plugin.{package}")
-    check_config(config)
+    """AllenNLP's `load_archive`, for any model's archive once it is unpacked."""
+    check_any_config(read_json(folder / CONFIG))
+    if (folder / MANIFEST).exists():
+        for package in ("dataset_readers", "modules", "models", "predictors"):
+            import_module_and_submodules(f"coref_plugin.{package}")
+        check_our_config(Stored(folder).config, ArchivedModel)
     with only_registered_names():
         return archival.load_archive.__wrapped__(folder, *args, **kwargs)
 

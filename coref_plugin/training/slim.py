@@ -30,9 +30,8 @@ def slim(
                     raise CorefError(f"{name} does not fit in 16-bit floats")
 
         config = {key: v for key, v in stored.config.items() if not key.endswith("_data_path")}
-        config["model"].pop("source_archive", None)
-        config["model"].pop("source_parts", None)
-        config["model"]["slim"] = True
+        for key in ("source_archive", "source_parts", "slim"):
+            config["model"].pop(key, None)
         manifest = replace(stored.manifest, slim=True, encoder=encoder or stored.manifest.encoder)
         config["model"].setdefault("encoder", {})["model_name"] = manifest.encoder
         Path(scratch, CONFIG).write_text(json.dumps(config, indent=4), encoding="utf-8")

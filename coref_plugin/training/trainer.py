@@ -24,6 +24,9 @@ from coref_plugin.training.stored import BEST, save_tensors
 class CorefTrainer(GradientDescentTrainer):
     """Takes the keys of `gradient_descent`, and `bf16` for bfloat16 mixed precision."""
 
+    _num_epochs: int
+    _distributed: bool
+
     def __init__(self, *args: Any, bf16: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if unknown := kwargs.keys() - GradientDescentTrainer.__init__.__annotations__.keys():
@@ -32,7 +35,7 @@ class CorefTrainer(GradientDescentTrainer):
             raise CorefError("trainer.bf16 and trainer.use_amp (float16) exclude each other")
         self._bf16 = bf16
         self._seed = random.getrandbits(32)
-        self._frozen = getattr(self.model, "frozen_names", frozenset())
+        self._frozen: frozenset[str] = getattr(self.model, "frozen_names", frozenset())
         # With nothing to learn from, one empty epoch still validates and saves the model.
         self._idle = self._num_epochs == 0 or _length(self.data_loader) == 0
         if self._idle:
@@ -68,7 +71,7 @@ class CorefTrainer(GradientDescentTrainer):
 
     def _validation_loss(self, epoch: int) -> tuple[float, float | None, int]:
         # In step with the others, a worker would drop what its shard has beyond the shortest.
-        distributed, self._distributed = self._distributed, False  # type: ignore[has-type]
+        distributed, self._distributed = self._distributed, False
         try:
             return super()._validation_loss(epoch)
         finally:

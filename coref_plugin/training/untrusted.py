@@ -1,11 +1,13 @@
 """Checks that keep an archive's settings from reading local files or running code."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from allennlp.data import DatasetReader
+from allennlp.models import Model
 
 from coref_plugin.errors import CorefError
 from coref_plugin.training.stored import CONFIG, read_json
@@ -14,12 +16,25 @@ from coref_plugin.training.stored import CONFIG, read_json
 _WRAPPERS = ("sharded", "interleaving")
 # Settings by which transformers opens other files, or fetches code.
 _ENCODER_KEYS = re.compile(r"auto_map|.*_files?|.*_implementation|quantization_config")
+_ENCODER_SETTINGS = ("config.json", "tokenizer_config.json")
 
 
-def check_config(config: dict[str, Any]) -> None:
-    for key, _ in _items(config):
-        if key == "_pretrained":
-            raise CorefError(f"{CONFIG} may not load another archive with {key!r}")
+def check_any_config(config: dict[str, Any]) -> None:
+    """For the archive of any AllenNLP model."""
+    # `allennlp evaluate` builds these once loading is over, and with it the ban on class paths.
+    for section in ("data_loader", "validation_data_loader", "evaluation"):
+        for key, value in _items({section: config.get(section)}):
+            if key == "_pretrained" or (isinstance(value, str) and "." in value):
+                raise CorefError(f"{CONFIG} may not name a class or a file in {section}: {value!r}")
+
+
+def check_our_config(config: dict[str, Any], base: type) -> None:
+    name = config["model"].get("type")
+    model = Model.by_name(name) if name in Model.list_available() else None
+    if not (isinstance(model, type) and issubclass(model, base)):
+        raise CorefError(f"its model type {name!r} is not one of coref_plugin's")
+    if any(key == "_pretrained" for key, _ in _items(config)):
+        raise CorefError(f"{CONFIG} may not load another archive with '_pretrained'")
     readers = [config.get("dataset_reader"), config.get("validation_dataset_reader")]
     if not isinstance(readers[0], dict):
         raise CorefError(f"{CONFIG} has no dataset_reader")
@@ -29,8 +44,18 @@ def check_config(config: dict[str, Any]) -> None:
                 raise CorefError(f"{CONFIG} may not name AllenNLP's reader {name!r}")
 
 
+def clean_encoder_files(folder: Path) -> None:
+    """Drops what `check_encoder_files` refuses. Some encoders name their publisher's own files."""
+
+    def kept(settings: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in settings.items() if not _ENCODER_KEYS.fullmatch(key)}
+
+    for path in (folder / name for name in _ENCODER_SETTINGS):
+        path.write_text(json.dumps(json.loads(path.read_bytes(), object_hook=kept), indent=2))
+
+
 def check_encoder_files(folder: Path) -> None:
-    for path in (folder / "config.json", folder / "tokenizer_config.json"):
+    for path in (folder / name for name in _ENCODER_SETTINGS):
         for key, value in _items(read_json(path)):
             if value and _ENCODER_KEYS.fullmatch(key):
                 raise CorefError(f"the encoder's {path.name} may not set {key!r}")

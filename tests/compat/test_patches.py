@@ -1,4 +1,5 @@
 import sys
+import traceback
 import warnings
 
 import pytest
@@ -11,6 +12,9 @@ from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from allennlp.models import load_archive
 from allennlp.training import gradient_descent_trainer
 from allennlp.training.moving_average import ExponentialMovingAverage
+from torch.multiprocessing import ProcessRaisedException
+
+from coref_plugin.errors import CorefError
 
 
 def test_the_stock_tokenizer_and_indexer_add_special_tokens(toy_encoder):
@@ -52,6 +56,16 @@ def test_an_unset_variable_in_a_config_is_a_plain_error(tmp_path, monkeypatch):
     arguments = ["train", str(tmp_path / "a.jsonnet"), "-s", str(tmp_path / "run")]
     monkeypatch.setattr(sys, "argv", ["allennlp", *arguments])
     with pytest.raises(SystemExit, match="allennlp: error: .*UNSET_ROOT"):
+        commands.main()
+
+
+def test_a_workers_error_is_plain_too(monkeypatch):
+    def fail(prog):
+        lines = traceback.format_exception(CorefError("no archive"))
+        raise ProcessRaisedException("-- Process 0 terminated:\n" + "".join(lines), 0, 0)
+
+    monkeypatch.setattr(commands, "parse_args", fail)
+    with pytest.raises(SystemExit, match="^allennlp: error: no archive$"):
         commands.main()
 
 

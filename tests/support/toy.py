@@ -4,6 +4,8 @@ import io
 import json
 import os
 import signal
+import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
@@ -97,6 +99,21 @@ def config(encoder, changes=None):
 
 def train(run, encoder, changes=None, **options):
     return train_model(Params(config(encoder, changes)), run, **options)
+
+
+def command(folder, config, **environment):
+    """Runs the real `allennlp train` in `folder`, into its subfolder `run`."""
+    (folder / "toy.json").write_text(json.dumps(config))
+    arguments = ["train", "toy.json", "-s", "run", "--include-package", "toy"]
+    arguments += ["--include-package", "coref_plugin"]
+    return subprocess.run(
+        [Path(sys.executable).with_name("allennlp"), *arguments],
+        cwd=folder,
+        env={**os.environ, "PYTHONPATH": str(Path(__file__).parent), **environment},
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
 
 
 def metrics(run):

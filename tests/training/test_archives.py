@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import tarfile
 
@@ -82,6 +83,8 @@ def test_the_config_is_never_run_as_jsonnet(tmp_path, toy_source, load, others):
     [
         ("config.json", {"dataset_reader.type": "io.StringIO"}, "no registered DatasetReader"),
         ("config.json", {"dataset_reader.type": "sequence_tagging"}, "AllenNLP's reader"),
+        ("config.json", {"data_loader.type": "io.StringIO"}, "a class or a file in data_loader"),
+        ("config.json", {"model.type": "from_archive"}, "not one of coref_plugin's"),
         ("config.json", {"model.encoder": {"_pretrained": {}}}, "_pretrained"),
         ("encoder/config.json", {"auto_map": {"AutoModel": "code.Model"}}, "auto_map"),
         ("encoder/tokenizer_config.json", {"vocab_file": "local.txt"}, "vocab_file"),
@@ -90,6 +93,21 @@ def test_the_config_is_never_run_as_jsonnet(tmp_path, toy_source, load, others):
 def test_settings_cannot_name_code_or_files(tmp_path, toy_source, load, name, change, message):
     with pytest.raises(CorefError, match=message):
         load(toy.edited(toy_source, tmp_path / "a.tar.gz", name, change))
+
+
+def test_dropping_the_manifest_does_not_allow_class_paths(tmp_path, toy_source):
+    change = {"dataset_reader.type": "io.StringIO"}
+    edited = toy.edited(toy_source, tmp_path / "a.tar.gz", "config.json", change)
+    with pytest.raises(CorefError, match="no registered DatasetReader"):
+        load_archive(toy.repack(edited, tmp_path / "b.tar.gz", {"coref.json": None}))
+
+
+def test_an_encoder_that_names_its_publishers_files_gives_a_loadable_archive(tmp_path):
+    encoder = toy.make_encoder(tmp_path / "encoder")
+    settings = tmp_path / "encoder/config.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"data_file": "theirs.txt"}))
+    model = toy.train(tmp_path / "run", encoder)
+    assert toy.differing(archives.load(tmp_path / "run/model.tar.gz").model, model) == set()
 
 
 def test_an_encoder_folder_in_the_config_is_not_read(tmp_path, toy_source):

@@ -2,14 +2,11 @@ import json
 import os
 import shutil
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import torch
 import toy
-from allennlp.commands.evaluate import evaluate_from_archive
 
 from coref_plugin.errors import CorefError
 from coref_plugin.training import archives
@@ -21,19 +18,6 @@ STATEFUL = {
 }
 
 
-def command(tmp_path, config, **environment):
-    (tmp_path / "toy.json").write_text(json.dumps(config))
-    arguments = ["train", "toy.json", "-s", "run", "--include-package", "toy"]
-    return subprocess.run(
-        [Path(sys.executable).with_name("allennlp"), *arguments],
-        cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(Path(toy.__file__).parent), **environment},
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
-
-
 def archived(run):
     return archives.load(run / "model.tar.gz").model
 
@@ -42,7 +26,7 @@ def test_recover_after_a_kill_ends_as_an_unbroken_run_does(tmp_path, toy_encoder
     source = Path(shutil.copy(toy_source, tmp_path))
     changes = STATEFUL | {"model.source_archive": source}
     unbroken = toy.train(tmp_path / "unbroken", toy_encoder, changes)
-    killed = command(tmp_path, toy.config(toy_encoder, changes), TOY_KILL_AT="8")
+    killed = toy.command(tmp_path, toy.config(toy_encoder, changes), TOY_KILL_AT="8")
     assert killed.returncode == -signal.SIGKILL, killed.stderr
     source.unlink()
     toy.train(tmp_path / "run", toy_encoder, changes, recover=True)
@@ -86,28 +70,8 @@ def test_the_rate_warms_up_and_then_falls_in_a_line(tmp_path, toy_encoder):
     assert torch.tensor(rates[2:]).diff().tolist() == pytest.approx([-0.01 * 31 / 32 / 9] * 9)
 
 
-def test_two_workers_score_every_document_of_uneven_shards(tmp_path, toy_encoder, toy_source):
-    changes = STATEFUL | {
-        "distributed": {"cuda_devices": [-1, -1]},
-        "model.source_archive": toy_source,
-        "model.encoder.trainable_layers": 1,
-    }
-    result = command(tmp_path, toy.config(toy_encoder, changes), GLOO_SOCKET_IFNAME="lo")
-    assert result.returncode == 0, result.stderr
-    alone = evaluate_from_archive(tmp_path / "run/model.tar.gz", "3")
-    together = toy.metrics(tmp_path / "run")
-    assert together["best_validation_mention_recall"] == pytest.approx(6 / 9)
-    assert together["best_validation_coref_f1"] == pytest.approx(alone["coref_f1"])
-    assert together["best_validation_loss"] == pytest.approx(alone["loss"])  # the workers agree
-    assert "finishing training early" not in result.stdout
-
-
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-
-
-@pytest.mark.parametrize("device", [-1, pytest.param(0, marks=needs_cuda)])
-def test_bf16_computes_in_bfloat16_and_keeps_float32_weights(tmp_path, toy_encoder, device):
-    model = toy.train(tmp_path, toy_encoder, {"trainer.bf16": True, "trainer.cuda_device": device})
+def test_bf16_computes_in_bfloat16_and_keeps_float32_weights(tmp_path, toy_encoder):
+    model = toy.train(tmp_path, toy_encoder, {"trainer.bf16": True})
     assert (model.dtype_seen, model.head.weight.dtype) == (torch.bfloat16, torch.float32)
     first = json.loads((tmp_path / "metrics_epoch_0.json").read_text())
     assert toy.metrics(tmp_path)["validation_loss"] < first["validation_loss"]

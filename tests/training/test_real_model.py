@@ -1,0 +1,62 @@
+"""What the toy model cannot show: that `incremental_coref` fits archives, DDP and bf16."""
+
+import json
+from pathlib import Path
+
+import pytest
+import torch
+import toy
+from allennlp.commands.evaluate import evaluate_from_archive
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+
+from coref_plugin.training import archives
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+TRAIN = str(FIXTURES / "tiny/train.jsonl")
+
+
+def continued(source, changes):
+    paths = {"train_data_path": TRAIN, "validation_data_path": TRAIN}
+    changes = {**paths, "model.source_archive": str(source), "trainer.num_epochs": 2, **changes}
+    return Params.from_file(FIXTURES / "experiment.jsonnet", changes)
+
+
+def test_a_child_may_differ_from_its_source_in_all_that_is_not_a_shape(tmp_path, fixture_archive):
+    changes = {
+        "model.encoder.trainable_layers": 1,
+        "model.max_span_width": 7,
+        "model.singletons": False,
+        "model.gold_mentions": True,
+        "trainer.num_epochs": 0,
+    }
+    train_model(continued(fixture_archive, changes), tmp_path)
+    child = archives.load(tmp_path / "model.tar.gz").model
+    assert (child.max_span_width, child.singletons, child.gold_mentions) == (7, False, True)
+    assert toy.differing(child, archives.load(fixture_archive).model) == set()
+
+
+def test_two_workers_score_every_document_of_uneven_shards(tmp_path, fixture_archive):
+    assert len(Path(TRAIN).read_text().splitlines()) % 2 == 1
+    changes = {"distributed": {"cuda_devices": [-1, -1]}, "model.encoder.trainable_layers": 1}
+    config = continued(fixture_archive, changes).as_dict(quiet=True)
+    result = toy.command(tmp_path, config)
+    assert result.returncode == 0, result.stderr
+    assert "finishing training early" not in result.stdout
+    alone = evaluate_from_archive(tmp_path / "run/model.tar.gz", TRAIN)
+    together = toy.metrics(tmp_path / "run")
+    assert 0 < alone["coref_f1"] < 1
+    for name in ("coref_f1", "mention_recall", "mention_precision"):
+        assert together[f"best_validation_{name}"] == pytest.approx(alone[name])
+
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+
+
+@pytest.mark.parametrize("device", [-1, pytest.param(0, marks=needs_cuda)])
+def test_it_learns_in_bf16(tmp_path, fixture_archive, device):
+    changes = {"trainer.bf16": True, "trainer.cuda_device": device, "trainer.num_epochs": 3}
+    changes |= {"model.source_parts": "encoder", "model.encoder.trainable_layers": 1}
+    train_model(continued(fixture_archive, changes), tmp_path)
+    first = json.loads((tmp_path / "metrics_epoch_0.json").read_text())
+    assert toy.metrics(tmp_path)["training_loss"] < first["training_loss"]
