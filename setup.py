@@ -50,7 +50,6 @@ setup(
     package_data={"": ["*", "*/*", "*/*/*"]},
     exclude_package_data={"": ["*.pyc"]},
     install_requires=[
-        "defusedxml",
         "filelock",
         "jinja2",
         "matplotlib",
@@ -66,6 +65,9 @@ setup(
         *FOR_ALLENNLP,
     ],
     extras_require={"dev": ["hypothesis", "mypy", "playwright", "pytest", "ruff"]},
-    entry_points={"console_scripts": ["coref = coref_plugin.cli.main:main"]},
+    entry_points={
+        "console_scripts": ["coref = coref_plugin.cli.main:main"],
+        "spacy_factories": ["incremental_coref = coref_plugin.api.spacy_component:make_component"],
+    },
     cmdclass={"build_py": BuildWithHook},
 )
