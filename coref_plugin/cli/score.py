@@ -5,6 +5,8 @@ import json
 import logging
 from typing import Any
 
+from coref_plugin.cli.inputs import add_input_options
+
 logger = logging.getLogger(__name__)
 
 METRIC_LABELS = {
@@ -35,10 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="count one-mention clusters (the default), drop them from both sides, "
         "or drop them from the prediction only",
     )
-    parser.add_argument("--from", dest="format", metavar="F", help="GOLD's format, if not guessed")
-    parser.add_argument("--encoding", help="GOLD's encoding, if not UTF-8 or the corpus's own")
-    parser.add_argument("--fold", type=int, default=0, help="the fold of a GOLD such as ROOT#test")
-    parser.add_argument("--language", help="GOLD's language, if it is raw text or has several")
+    add_input_options(parser)
     parser.add_argument(
         "--like-reference",
         action="store_true",
@@ -65,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
 
     strict = not args.like_reference
     options = {"encoding": args.encoding, "fold": args.fold, "language": args.language}
-    gold = list(formats.read(args.gold, args.format, merge=strict, **options))
+    gold = list(formats.read(args.gold, args.input_format, merge=strict, **options))
 
     def paired(path: str) -> list[Pair]:
         predicted = list(formats.read(path, language=args.language, merge=strict))
