@@ -1,0 +1,2 @@
+// The linker alone: mentions are given in training and in prediction.
+(import 'ontonotes_xlmr.jsonnet') + { model+: { gold_mentions: true } }

@@ -1,0 +1,2 @@
+// The linker alone: mentions are given in training and in prediction.
+(import 'preco.jsonnet') + { model+: { gold_mentions: true } }

@@ -1,0 +1,8 @@
+// How much of the encoder to train, on fold 0. Set the variables of gum_to_litbank.jsonnet.
+(import 'gum_to_litbank.jsonnet') + {
+  title: 'GUM to LitBank: trainable layers',
+  sizes: [10],
+  folds: [0],
+  trainable_layers: [0, 1, 2],
+  gold_mentions: false,
+}

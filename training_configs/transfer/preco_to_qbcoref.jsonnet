@@ -1,0 +1,2 @@
+// Set QBCOREF_ROOT, and SOURCE_ARCHIVE to what source/preco.jsonnet trained.
+(import '../lib/paper_run.libsonnet')('qbcoref', std.extVar('SOURCE_ARCHIVE'))
