@@ -107,7 +107,9 @@ class _Rewriter:
         singular_they = word.lower() == "they" and not names.is_plural(name)
         if self._is_possessive(pronoun):
             person = word.lower() in ("his", "her", "hers")  # "James's", but "the twins'"
-            name += "'" if name.endswith("s") and looks_plural(name) and not person else "'s"
+            name += (
+                "'" if name[-1] in "sS" and looks_plural(name.split()[-1]) and not person else "'s"
+            )
         elif contraction := pronouns.CONTRACTION.match(text, end):
             verb = pronouns.in_full(text, contraction)
             if verb is None or (singular_they and verb in ("are", "have")):

@@ -94,7 +94,9 @@ def _read(paths: list[str], args: argparse.Namespace) -> list[Document]:
     options = {"encoding": args.encoding, "fold": args.fold, "language": args.language}
     documents = []
     for path in paths:
-        documents += formats.read(path, args.input_format, merge=True, **options)
+        documents += formats.read(
+            path, args.input_format, relations=args.relation or (), merge=True, **options
+        )
     if not any(document.clusters for document in documents):
         raise CorefError(
             f"{', '.join(paths)}: no mention is marked, so there is nothing to learn or score. "

@@ -92,7 +92,8 @@ def _corpus(args: argparse.Namespace, output: Path | None) -> Corpus:
     if format and format not in formats.READABLE:
         known = ", ".join(sorted(formats.READABLE))
         raise CorefError(f"cannot read the format {args.input_format!r}; choose from {known}")
-    return Corpus(paths, format, args.encoding, args.fold, args.language, target)
+    relations = tuple(args.relation or ())
+    return Corpus(paths, format, args.encoding, args.fold, args.language, relations, target)
 
 
 def _writer(args: argparse.Namespace, output: Path | None) -> Writer:
@@ -109,6 +110,7 @@ def _writer(args: argparse.Namespace, output: Path | None) -> Writer:
         encoding=args.encoding,
         fold=args.fold,
         language=args.language,
+        relations=args.relation or (),
         merge=True,
     )
     return Writer(format, {document.id: document for document in gold}, args.singletons)

@@ -37,6 +37,7 @@ def resolve(marked):
         ("[1 Ada's] cat bit [1 her].", "Ada's cat bit Ada."),
         ("[1 Ada's] cat ate [1 her] lunch.", "Ada's cat ate Ada's lunch."),
         ("[1 The nuns'] van broke, so [1 they] walk.", "The nuns' van broke, so the nuns walk."),
+        ("[1 SAILORS] LOSE [1 THEIR] PAY", "SAILORS LOSE SAILORS' PAY"),
         # Nesting
         (
             "[1 Ada] rang [2 [1 her] uncle]. [2 He] took [2 his] time.",
@@ -135,6 +136,8 @@ def test_her_is_possessive_where_an_object_would_be_reflexive():
         "The dam [1 collapsed]. [1 It] shocked us.",
         "[1 The dam was opened]. [1 It] shocked us.",
         "[1 Every pilot] has [1 his] map.",
+        "I tried [1 to wake Bo]. [1 It] was hard.",
+        "One ran, but [1 the other] lost [1 its] way.",
         "[1 Nobody] lost [1 their] way.",
         "[1 The firm] says [1 they] are late, and [1 they]'ve paid.",
         "[1 Ada] left, didn't [1 she]?",

@@ -8,9 +8,10 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from allennlp.commands.train import train_model_from_file
+from allennlp.common.util import import_module_and_submodules
 from torch.optim.optimizer import register_optimizer_step_post_hook
-from tqdm import tqdm
 
+from coref_plugin.api.progress import progress_bar
 from coref_plugin.document import Document
 from coref_plugin.models.incremental_coref import IncrementalCoref
 from coref_plugin.models.stream import Options, resolve
@@ -29,11 +30,9 @@ def f1(model: IncrementalCoref, documents: list[Document], singletons: bool) -> 
 
 def train(config: Path, steps: int, quiet: bool) -> float:
     """Leaves the run's files beside `config`, and gives the best epoch's F1."""
+    import_module_and_submodules("coref_plugin.training")
     run = config.with_name("training")  # AllenNLP wants a folder with nothing in it
-    pause = 0.1 if sys.stderr.isatty() else 30
-    bar = tqdm(
-        desc="training", total=steps, disable=quiet, leave=False, delay=pause, mininterval=pause
-    )
+    bar = progress_bar("training", quiet, total=steps, unit=" steps")
     with bar, register_optimizer_step_post_hook(lambda *_: bar.update()), _console_silenced():
         train_model_from_file(config, run, return_model=False)
     for path in run.iterdir():

@@ -11,6 +11,7 @@ from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import ModuleType
 
 from more_itertools import split_before
 
@@ -19,6 +20,7 @@ from coref_plugin.document import Document
 from coref_plugin.errors import CorefError, FormatError
 from coref_plugin.formats import conll, jsonl, limits, text
 from coref_plugin.formats.changes import Changes
+from coref_plugin.formats.files import matches
 from coref_plugin.formats.guess import guess
 from coref_plugin.formats.request import Request, locate
 from coref_plugin.formats.source import BOM, UNDECODED, Source
@@ -58,6 +60,7 @@ class Corpus:
     encoding: str | None = None
     fold: int = 0
     language: str | None = None
+    relations: tuple[str, ...] = ()
     output: Path | None = None
     """Never read, though it may lie in a folder of the input."""
     changes: Changes = field(default_factory=Changes)
@@ -67,7 +70,7 @@ class Corpus:
             yield from _guarded(self._of_pipe(path) if is_pipe(path) else self._of_path(path))
 
     def _request(self, root: Path, split: str | None = None) -> Request:
-        return Request(root, split, self.fold, self.encoding, self.language)
+        return Request(root, split, self.fold, self.encoding, self.language, self.relations)
 
     def _of_pipe(self, path: str) -> Iterator[Entry]:
         """A pipe is copied to a file first, as guessing its format would use it up."""
@@ -84,13 +87,8 @@ class Corpus:
 
     def _of_path(self, path: str) -> Iterator[Entry]:
         request = self._request(*locate(path))
-        try:
-            format = self.format or guess(request)
-        except FormatError as error:
-            if error.path == str(request.path):
-                raise
-            format = "text"  # one file of a folder is unreadable; it is reported in its turn
-        module = import_module(f"{formats.__name__}.{format}")
+        format = self.format or _guess(request)
+        module = _module(format)
         if hasattr(module, "documents"):
             yield from map(_parsed, module.documents(request))
             return
@@ -102,11 +100,11 @@ class Corpus:
     def _of_file(
         self, request: Request, file: Path, format: str | None, shown: str | None = None
     ) -> Iterator[Entry]:
-        format = format or guess(self._request(file))
+        format = format or _guess(self._request(file))
         source = request.source(file)
         root = source.root or (file.parent if len(self.paths) > 1 and not shown else None)
         excerpt = _Excerpt(
-            Path(shown or file), source.encoding, source.language, root, self.changes
+            Path(shown or file), source.encoding, source.language, root, changes=self.changes
         )
         if format == "text":
             whole = source.text()
@@ -123,13 +121,28 @@ class Corpus:
             for block in split_before(_lines(source), lambda line: begins.match(line[1])):
                 read = partial(conll.parse, replace(excerpt, chosen=block))
                 yield Entry(f"{excerpt.path} {block}", 5 * len(block), read)
+        elif hasattr(module := _module(format), "documents"):
+            yield from map(_parsed, module.documents(self._request(file)))
         else:
-            documents = formats.read(file, format, encoding=self.encoding, language=self.language)
-            yield from map(_parsed, documents)
+            yield from map(_parsed, request.each([file], module.parse))
 
 
 def is_pipe(path: str) -> bool:
     return path == STDIN or Path(path).is_fifo() or Path(path).is_char_device()
+
+
+def _module(format: str) -> ModuleType:
+    return import_module(f"{formats.__name__}.{format}")
+
+
+def _guess(request: Request) -> str:
+    """A line that does not decode stops the guessing, but must not stop the other lines."""
+    try:
+        return guess(request)
+    except FormatError as error:
+        if error.line is None:
+            raise
+        return "jsonl" if matches(Path(error.path), jsonl.PATTERNS) else "text"
 
 
 def _of_piped(request: Request) -> str:

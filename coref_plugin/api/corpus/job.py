@@ -11,6 +11,7 @@ from tqdm import tqdm
 from coref_plugin.api.corpus.entries import Corpus
 from coref_plugin.api.corpus.outputs import Writer
 from coref_plugin.api.corpus.parts import Part, Predict, Store, Worker, grouped, work
+from coref_plugin.api.progress import progress_bar
 from coref_plugin.document import Document
 from coref_plugin.formats.files import atomic_write
 
@@ -59,21 +60,12 @@ class Job:
 
     def _progress(self) -> tqdm:
         label = f"process {self.worker.rank}" if self.worker.count > 1 else "predicting"
-        # In a log file, a line now and then; on a terminal, a counter that moves.
-        pause = 0.1 if sys.stderr.isatty() else 30
-        return tqdm(
-            desc=label,
-            unit=" documents",
-            disable=self.quiet,
-            leave=False,
-            delay=pause,
-            mininterval=pause,
-            position=self.worker.local_rank,
-        )
+        return progress_bar(label, self.quiet, unit=" documents", position=self.worker.local_rank)
 
     def _reported(self, part: Part, progress: tqdm) -> Part:
         for fault in part.faults:
-            progress.clear()
+            if sys.stderr.isatty():
+                progress.clear()
             print(f"coref: skipped: {fault}", file=sys.stderr)
         progress.update(len(part.documents))
         return part

@@ -56,7 +56,8 @@ def _is_name(text: str, span: CharSpan) -> bool:
         return False
     if len(words) == 1 and words[0] in ("US", "WHO", "IT"):
         return True
-    if all(is_a(re.sub(r"['’]\w+$", "", word), "pronoun", "preposition") for word in words):
+    stems = (re.sub(r"['’]\w+$", "", word) for word in words)
+    if all(is_a(stem, "pronoun", "preposition", "determiner") for stem in stems):
         return False
     return not _is_event(words, before(text, span[0])[0])
 
@@ -66,7 +67,7 @@ def _is_event(words: list[str], previous: str) -> bool:
     if len(words) == 1:
         verb_place = is_a(previous, "modal") or previous.lower() in ("i", "he", "she", "we", "they")
         return is_past(words[0]) or (words[0].islower() and verb_place)
-    if is_a(words[0], "subject_pronoun") and words[1] != "and":
+    if words[0] == "to" or (is_a(words[0], "subject_pronoun") and words[1] != "and"):
         return True
     return any(
         word.islower()

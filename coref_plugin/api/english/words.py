@@ -46,6 +46,7 @@ def is_adverb(word: str) -> bool:
 
 
 def looks_plural(noun: str) -> bool:
+    noun = noun.lower() if len(noun) > 4 else noun  # "SAILORS", but not "CBS"
     regular = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
     return regular or is_a(noun, "irregular_plural")
 
