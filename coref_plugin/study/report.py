@@ -19,7 +19,7 @@ h2 { margin-top: 2.2rem } p { max-width: 48rem } img { max-width: 100%; max-heig
 div { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #ddd }
 th { vertical-align: bottom; border-color: #333 } td { white-space: nowrap }
-.text { text-align: left; white-space: normal; min-width: 4rem }
+.text { text-align: left } td.text:last-child { white-space: pre-wrap; min-width: 20rem }
 .warning { background: #fff3cd; padding: .5rem .8rem }
 """
 _SECTIONS = {

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from coref_plugin.errors import CorefError, FormatError
 from coref_plugin.scoring.overlap import SINGLETON_SETTINGS
@@ -86,7 +87,8 @@ def evaluate(path: Path) -> Any:
 
 
 def folder_name(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.lower()))[:60]
+    """In ASCII, so that cells can be copied between any file systems."""
+    return quote("-".join(re.findall(r"\w+", name.lower())))[:120]
 
 
 def variants(study: Any) -> list[Json]:

@@ -123,3 +123,7 @@ def test_min_steps_lengthens_the_epochs_of_small_sets_only():
     assert (
         small.config["validation_data_loader"] == large.config["data_loader"] == {"batch_size": 1}
     )
+
+
+def test_any_name_gives_a_plain_folder():
+    assert cells({"name": "../Bokmål (L)"})[0].name == "bokm%C3%A5l-l/all"
