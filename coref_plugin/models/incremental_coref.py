@@ -79,6 +79,8 @@ class IncrementalCoref(ArchivedModel):
         span_dim = self.span_embedder.get_output_dim()
         self.detector = detector.construct(word_dim=word_dim, span_dim=span_dim)
         self.linker = linker.construct(span_dim=span_dim)
+        # The lowest layer that is read is the nearest to the words themselves.
+        self._gist_size = encoder.get_output_dim() // len(encoder.layers) * self.linker.uses_gist
         self.gate = gate.construct(span_dim=span_dim)
         self.eviction = eviction.construct()
         self.loss = loss.construct()
@@ -132,9 +134,9 @@ class IncrementalCoref(ArchivedModel):
             yield loss
 
     def encode(self, segments: Sequence[Segment], cached: bool) -> list[EncodedSegment]:
-        vectors = self.encoder(segments, cached)
-        vectors = self.context(vectors) if self.context else vectors
-        return [EncodedSegment.of(*pair) for pair in zip(segments, vectors, strict=True)]
+        pretrained = self.encoder(segments, cached)
+        vectors = self.context(pretrained) if self.context else pretrained
+        return [EncodedSegment.of(*parts) for parts in zip(segments, vectors, pretrained)]
 
     def find_mentions(
         self, window: Window, encoded: EncodedSegment, cursor: Cursor, given: bool
@@ -189,13 +191,14 @@ class IncrementalCoref(ArchivedModel):
         scores: Tensor | None = None,
     ) -> Mentions:
         words, device = window.segment.words, encoded.vectors.device
-        keys = [spelling.keys(words[first : last + 1]) for first, last in spans]
+        keys = [spelling.keys(words, first, last) for first, last in spans]
         inside = _table(spans, 2, device).clamp(max=len(words) - 1)
         return Mentions(
             vector=self.span_embedder(encoded, inside).float(),
             score=torch.zeros(len(spans), device=device) if scores is None else scores,
             place=_table(cursor.advance(window, spans), len(Place._fields), device),
             keys=_table(keys, spelling.KEYS, device),
+            gist=self.span_embedder.gist(encoded, inside, self._gist_size),
         )
 
     def _learn_mentions(

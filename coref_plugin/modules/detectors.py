@@ -5,11 +5,13 @@ from allennlp.common import Registrable
 from torch import Tensor, nn
 
 from coref_plugin.modules.features import bucket
+from coref_plugin.modules.rivals import Rivals
 from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
 
 # About one span in 150 is a mention. Starting there saves the first steps of training.
 _PRIOR_LOGIT = -5.0
 _WIDTH_BUCKETS = 10
+_LIKELY_LOGIT = -2.5
 
 
 def prune(scores: Tensor, limit: int, threshold: float | None) -> Tensor:
@@ -47,9 +49,17 @@ class BiaffineDetector(MentionDetector):
     """Scores all spans by one product of first words with last words, so width costs nothing.
 
     Both sides are rotated by their position, which lets the product depend on their distance.
+    With `rivals`, the likely spans are then scored again.
     """
 
-    def __init__(self, word_dim: int, hidden_size: int = 256, product_size: int = 64) -> None:
+    def __init__(
+        self,
+        word_dim: int,
+        span_dim: int,
+        hidden_size: int = 256,
+        product_size: int = 64,
+        rivals: bool = True,
+    ) -> None:
         super().__init__()
         self.ends = nn.Sequential(
             nn.Linear(word_dim, hidden_size),
@@ -57,6 +67,7 @@ class BiaffineDetector(MentionDetector):
             nn.Linear(hidden_size, 2 * product_size + 2),
         )
         self.width = nn.Parameter(torch.linspace(2, -3, _WIDTH_BUCKETS) + _PRIOR_LOGIT)
+        self.rivals = Rivals(span_dim, hidden_size // 2) if rivals else None
         self._size = product_size
 
     def forward(self, segment: EncodedSegment, spans: Tensor, embed: SpanEmbedder) -> Tensor:
@@ -66,7 +77,12 @@ class BiaffineDetector(MentionDetector):
         first, last = spans.unbind(1)
         cells = segment.first_row[first] * len(table) + segment.last_row[last]
         widths = self.width.index_select(0, bucket(last - first, _WIDTH_BUCKETS))
-        return table.flatten().index_select(0, cells) + widths
+        scores = table.flatten().index_select(0, cells) + widths
+        if self.rivals is None:
+            return scores
+        likely = prune(scores, len(segment.sentence), _LIKELY_LOGIT)
+        changes = self.rivals(spans[likely], embed(segment, spans[likely]), scores[likely])
+        return scores.index_add(0, likely, changes.float())
 
 
 def _rotate(rows: Tensor) -> Tensor:

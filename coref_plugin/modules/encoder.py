@@ -75,12 +75,13 @@ class TransformerEncoder(nn.Module, FromParams):
 
     def forward(self, segments: Sequence[Segment], cached: bool = False) -> list[Tensor]:
         """One (words or pieces, output_dim) tensor a segment. `cached` uses the disk cache."""
+        device = self.transformer.device
         vectors: dict[int, Tensor] = {}
         for batch in self._batches(segments):
             chosen = [segments[index] for index in batch]
             encode = self._through_cache if cached and self._cache else self._directly
             for index, layers in zip(batch, encode(chosen), strict=True):
-                vectors[index] = torch.cat(layers, dim=-1).to(self.transformer.device).float()
+                vectors[index] = torch.cat([layer.to(device).float() for layer in layers], dim=-1)
         return [vectors[index] for index in range(len(segments))]
 
     def read_layers(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
@@ -169,8 +170,7 @@ class TransformerEncoder(nn.Module, FromParams):
         with layer_stack.skipping(self._stack[: self._frozen_depth], below, self._gives_tuple):
             states = self._hidden_states(ids, mask)
         return [
-            [output.to(ids.device) for output in frozen[row]]
-            + [self._pool(states[layer][row], segment) for layer in trained]
+            frozen[row] + [self._pool(states[layer][row], segment) for layer in trained]
             for row, segment in enumerate(segments)
         ]
 

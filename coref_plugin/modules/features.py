@@ -39,7 +39,7 @@ _OF_PLACES: dict[str, tuple[int, Callable[[Place, Place], Tensor]]] = {
     "quotes": (18, _turns),
     "speakers": (3, _speakers),
 }
-SPELLING = "spelling"
+SPELLING, SIMILARITY = "spelling", "similarity"
 
 
 class PairFeatures:
@@ -47,11 +47,12 @@ class PairFeatures:
 
     def __init__(self, names: Sequence[str]) -> None:
         for name in names:
-            if name not in (*_OF_PLACES, SPELLING):
-                known = ", ".join([*_OF_PLACES, SPELLING])
+            if name not in (*_OF_PLACES, SPELLING, SIMILARITY):
+                known = ", ".join([*_OF_PLACES, SPELLING, SIMILARITY])
                 raise CorefError(f"no linker feature is called {name!r}; there are: {known}")
         self._features = [feature for name, feature in _OF_PLACES.items() if name in names]
         self.spelling = SPELLING in names
+        self.similarity = SIMILARITY in names
         self.dim = sum(size for size, _ in self._features) + 2 * self.spelling
 
     def __call__(

@@ -1,8 +1,135 @@
-"""The encoder in 8-bit integers, for prediction on a CPU."""
+"""The encoder in 8-bit integers on ONNX Runtime, for prediction on a CPU."""
 
+import hashlib
+import logging
+import warnings
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from coref_plugin.errors import CorefError
+from coref_plugin.modules.encoder import TransformerEncoder
+from coref_plugin.modules.layer_cache import cache_folder
+
+logger = logging.getLogger(__name__)
+
+_RECIPE = 1  # part of the cached file's name: raise it when the conversion changes
+
+# Any text shows which dimensions run large, for they are the same in all.
+_SAMPLE = """“ Where were you ? ” Mira asked . Ivo , who had left the harbour at 9 , said that he
+did n't know . The town council ( founded in 1901 ) paid $ 40 million for their ships , and it sold
+them to us ; she was not pleased ! I think so ."""
 
 
 class Int8Runtime:
-    def __init__(self, encoder: Any) -> None:
-        raise NotImplementedError
+    """Stands in for `TransformerEncoder.read_layers`. Converts on first use, then from the cache."""
+
+    def __init__(self, encoder: TransformerEncoder) -> None:
+        self._encoder = encoder
+
+    def __call__(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
+        if ids.device.type != "cpu":
+            raise CorefError('the "int8" runtime is for CPUs; on a GPU, use "bf16"')
+        embedded = self._encoder.transformer.get_input_embeddings()(ids).detach()
+        # Scales are chosen for each input as a whole. One row at a time, no text affects another.
+        rows = [
+            self._session.run(None, {"embedded": row[None, :length].numpy()})
+            for row, length in zip(embedded, mask.sum(1).tolist(), strict=True)
+        ]
+        return [
+            pad_sequence([torch.from_numpy(states[0]) for states in layer], batch_first=True)
+            for layer in zip(*rows, strict=True)
+        ]
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        digest = hashlib.sha256(f"{_RECIPE}{self._encoder.layers}".encode())
+        for tensor in self._encoder.transformer.parameters():
+            digest.update(tensor.detach().contiguous().numpy().data)
+        path = cache_folder("int8") / f"{digest.hexdigest()}.onnx"
+        if not path.exists():
+            logger.info("Converting the encoder to int8, once, into %s", path)
+            _convert(self._encoder, path)
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        # Between segments the cores are torch's.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+class _Layers(nn.Module):
+    """The encoder from its word embeddings up. Their table stays in torch."""
+
+    def __init__(self, encoder: TransformerEncoder) -> None:
+        super().__init__()
+        shared = {id(tensor): tensor for tensor in encoder.transformer.parameters()}
+        self.transformer = deepcopy(encoder.transformer, shared).eval()
+        self.transformer.set_attn_implementation("eager")
+        self._layers = encoder.layers
+
+    def forward(self, embedded: Tensor) -> tuple[Tensor, ...]:
+        states = self.transformer(inputs_embeds=embedded, output_hidden_states=True).hidden_states
+        return tuple(states[layer] for layer in self._layers)
+
+
+def _smooth(network: nn.Module, sample: Tensor) -> None:
+    """Move half of each input dimension's excess size into the weights (Xiao et al. 2023).
+
+    A few dimensions are tens of times larger than the rest, and would use up all 8 bits.
+    """
+    peaks: dict[nn.Module, Tensor] = {}
+
+    def record(linear: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        peaks[linear] = inputs[0].abs().flatten(0, -2).amax(0)
+
+    linears = [module for module in network.modules() if isinstance(module, nn.Linear)]
+    hooks = [linear.register_forward_pre_hook(record) for linear in linears]
+    network(sample)
+    for hook in hooks:
+        hook.remove()
+    for linear in (linear for linear in linears if linear in peaks):
+        scale = (peaks[linear] / peaks[linear].quantile(0.75).clamp(min=1e-6)).clamp(min=1).sqrt()
+        linear.weight = nn.Parameter(linear.weight * scale)
+        linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
+
+
+@torch.no_grad()
+def _convert(encoder: TransformerEncoder, path: Path) -> None:
+    from onnxruntime.quantization import quantize_dynamic
+
+    segment = next(encoder.segmenter([_SAMPLE.split()]))
+    ids = torch.tensor([encoder.segmenter.prefix + segment.pieces + encoder.segmenter.suffix])
+    sample = encoder.transformer.get_input_embeddings()(ids)
+    network = _Layers(encoder).eval()
+    _smooth(network, sample)
+    with TemporaryDirectory(dir=path.parent) as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the tracer's, about shapes that do not change
+        exported, quantised = Path(folder, "fp32.onnx"), Path(folder, "int8.onnx")
+        torch.onnx.export(
+            network,
+            (sample,),
+            exported,
+            input_names=["embedded"],
+            dynamic_axes={"embedded": {1: "pieces"}},
+            opset_version=20,
+            dynamo=False,
+        )
+        del network
+        disabled = logging.root.manager.disable
+        logging.disable(logging.WARNING)  # it advises a step that the session does by itself
+        try:
+            # With the full range of weights, sums overflow on CPUs that have AVX2 but not VNNI.
+            quantize_dynamic(exported, quantised, ["MatMul"], per_channel=True, reduce_range=True)
+        finally:
+            logging.disable(disabled)
+        quantised.replace(path)

@@ -11,6 +11,14 @@ from torch import Tensor
 _HALF_MAX = torch.finfo(torch.float16).max
 
 
+def cache_folder(name: str) -> Path:
+    """Never from a config: an archive must not choose where we read and write."""
+    root = os.environ.get("COREF_CACHE") or Path.home() / ".cache" / "coref_plugin"
+    folder = Path(root) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 class LayerCache:
     """One half-precision array a key. Once `limit_gb` is used, nothing more is stored."""
 
@@ -19,11 +27,7 @@ class LayerCache:
 
     @cached_property
     def _folder(self) -> Path:
-        # Never from a config: an archive must not choose where we read and write.
-        root = os.environ.get("COREF_CACHE") or Path.home() / ".cache" / "coref_plugin"
-        folder = Path(root) / "layers"
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder
+        return cache_folder("layers")
 
     @cached_property
     def _used(self) -> int:

@@ -37,8 +37,10 @@ class Linker(nn.Module, FromParams):
         self.window = window
         self._history = history
         self._features = PairFeatures(features or ["pieces"])
+        self.uses_gist = self._features.similarity
         self.recent = RecentAttention(span_dim, window, self._features) if window else None
         feature_dim = self._features.dim + spelling.OVERLAP_DIM * self._features.spelling
+        feature_dim += 2 * self.uses_gist
         feature_dim += RecentAttention.output_dim if window else 0
         entity_dim = 2 * span_dim + _SIZE_BUCKETS if history else span_dim
         product_size = product_size or (span_dim if history else None)
@@ -92,6 +94,10 @@ class Linker(nn.Module, FromParams):
         ]
         if self._features.spelling:
             columns.append(spelling.overlap(keys, entities.sketch, entity, entities.size[entity]))
+        if self.uses_gist:
+            products = (mentions.gist @ entities.gist.T)[mention, entity]
+            norms = entities.gist.norm(dim=1)[entity].clamp(min=1e-6)
+            columns.append(3 * torch.stack([products / norms, products / entities.size[entity]], 1))
         if attention is not None:
             columns.append(RecentAttention.describe(attention))
         return torch.cat(columns, dim=1)

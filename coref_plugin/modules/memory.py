@@ -26,7 +26,7 @@ class Memory:
         whole = none.place[:, 0]
         sketch = spelling.sketch(none.keys)
         entities = Entities(
-            none.vector, none.score, whole, none.vector, none.place, none.keys, sketch
+            none.vector, none.score, whole, none.vector, none.place, none.keys, sketch, none.gist
         )
         return cls(entities, whole, none, whole)
 

@@ -55,6 +55,7 @@ class Mentions(Rows):
     score: Tensor  # (mentions,), the paper's s_m
     place: Tensor  # (mentions, fields of Place)
     keys: Tensor  # (mentions, keys), see `spelling`
+    gist: Tensor  # (mentions, gist size), see `SpanEmbedder.gist`
 
 
 @dataclass
@@ -68,3 +69,4 @@ class Entities(Rows):
     last_place: Tensor  # (entities, fields of Place)
     last_keys: Tensor  # (entities, keys)
     sketch: Tensor  # (entities, buckets), see `spelling`
+    gist: Tensor  # (entities, gist size), the sum of its mentions'

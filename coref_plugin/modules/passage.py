@@ -91,8 +91,9 @@ class Passage:
         vector, weight = self._gate(mentions.vector, before, members)
         size = before.size + members.sum(1)
         sketch = before.sketch + members.float() @ self._sketches
+        gist = before.gist + members.float() @ mentions.gist
         return Entities(
-            vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch
+            vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch, gist
         )
 
     def _lifetimes(self, joins: Tensor) -> tuple[Tensor, Tensor]:

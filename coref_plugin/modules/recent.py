@@ -22,7 +22,7 @@ class RecentAttention(nn.Module):
         self.query = nn.Linear(span_dim, _HEADS * _HEAD_SIZE)
         self.key = nn.Linear(span_dim, _HEADS * _HEAD_SIZE)
         # The mention says what each feature is worth to it: "I" and "she" look in different places.
-        self.feature_query = nn.Linear(span_dim, _HEADS * features.dim)
+        self.feature_query = nn.Linear(span_dim, _HEADS * (features.dim + features.similarity))
 
     def forward(self, mentions: Mentions, recent: Mentions) -> tuple[Tensor, Tensor]:
         """(mentions, window, heads) weights, and the row of `recent + mentions` that each is for."""
@@ -37,6 +37,9 @@ class RecentAttention(nn.Module):
         features = self._features(
             mentions.place[:, None], mentions.keys[:, None], known.place[rows], known.keys[rows]
         )
+        if self._features.similarity:
+            cosines = (mentions.gist @ known.gist.T).gather(1, rows)
+            features = torch.cat([features, 4 * cosines[..., None]], dim=2)
         logits = products.gather(1, rows[..., None].expand(-1, -1, _HEADS))
         logits = logits + features @ self.feature_query(mentions.vector).view(count, -1, _HEADS)
         logits = logits.float().masked_fill(~exists[..., None], -torch.inf)

@@ -16,17 +16,19 @@ class EncodedSegment:
     """A segment's vectors, one for each word or for each piece, and where its words lie in them."""
 
     vectors: Tensor  # (rows, dim)
+    pretrained: Tensor  # (rows, encoder's dim), as they were before any trained context
     first_row: Tensor  # (words,)
     last_row: Tensor  # (words,)
     sentence: Tensor  # (words,)
 
     @classmethod
-    def of(cls, segment: Segment, vectors: Tensor) -> "EncodedSegment":
+    def of(cls, segment: Segment, vectors: Tensor, pretrained: Tensor) -> "EncodedSegment":
         pooled = len(vectors) == len(segment.words)
         rows = torch.tensor([1] * len(segment.words) if pooled else segment.piece_counts)
         ends = rows.cumsum(0)
         sentence = torch.repeat_interleave(torch.tensor(segment.sentence_lengths))
-        return cls(vectors, *(t.to(vectors.device) for t in (ends - rows, ends - 1, sentence)))
+        layout = (part.to(vectors.device) for part in (ends - rows, ends - 1, sentence))
+        return cls(vectors, pretrained, *layout)
 
     def spans(self, max_width: int | None) -> Tensor:
         """(spans, 2), in text order: each run of words within a sentence, up to a width."""
@@ -60,13 +62,28 @@ class SpanEmbedder(nn.Module, FromParams):
         """(spans, output_dim) for (spans, 2) first and last words."""
         vectors = segment.vectors
         first, last = segment.first_row[spans[:, 0]], segment.last_row[spans[:, 1]]
-        rows = torch.arange(len(vectors), device=vectors.device)
-        inside = (rows >= first[:, None]) & (rows <= last[:, None])  # (spans, rows)
-        weights = self.attention(vectors).T.where(inside, -torch.inf).softmax(dim=1)
         parts = [
             vectors.index_select(0, first),
             vectors.index_select(0, last),
-            weights.to(vectors.dtype) @ vectors,
+            self._weights(segment, spans) @ vectors,
             self.width((spans[:, 1] - spans[:, 0]).clamp(max=_EXACT_WIDTHS - 1)),
         ]
         return self.projection(torch.cat(parts, dim=1))
+
+    @torch.no_grad()
+    def gist(self, segment: EncodedSegment, spans: Tensor, size: int) -> Tensor:
+        """(spans, size) unit vectors, straight from the first `size` outputs of the encoder.
+
+        Their cosine says that a hut is like a cabin, which a few documents could not teach.
+        """
+        rows = segment.pretrained[:, :size]
+        rows = rows - rows.mean(0)
+        rows = rows / (rows.square().mean(0) + 1e-6).sqrt()
+        return nn.functional.normalize((self._weights(segment, spans) @ rows).float(), dim=1)
+
+    def _weights(self, segment: EncodedSegment, spans: Tensor) -> Tensor:
+        """(spans, rows): attention within each span."""
+        first, last = segment.first_row[spans[:, 0]], segment.last_row[spans[:, 1]]
+        rows = torch.arange(len(segment.vectors), device=spans.device)
+        inside = (rows >= first[:, None]) & (rows <= last[:, None])
+        return self.attention(segment.vectors).T.where(inside, -torch.inf).softmax(dim=1)

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor
 
 BUCKETS = 2048
-OVERLAP_DIM = 8
+_NAMED = 1  # the bucket that counts mentions ending in a name; bucket 0 is for padding
+OVERLAP_DIM = 10
 _WORDS = 6  # from the front of a mention, where English and its kin have the head
 WHOLE, LAST_WORD, FIRST_WORD = 0, 1, 2
 KEYS = FIRST_WORD + _WORDS
@@ -21,12 +22,16 @@ def stable_hash(text: str) -> int:
     return crc32(text.encode("utf-8", "replace")) + 1
 
 
-def keys(words: list[str]) -> list[int]:
-    """The whole string, the last word and the first words. Capitalised ones are negative."""
-    signed = [
-        stable_hash(word.lower()) * (-1 if word[:1].isupper() else 1)
-        for word in (words[-1], *words[:_WORDS])
-    ]
+def keys(text: list[str], first: int, last: int) -> list[int]:
+    """The whole string, the last word and the first words. Those of names are negative."""
+    words = text[first : last + 1]
+    # Past a full stop or a quotation mark, a capital says nothing.
+    opens_sentence = first == 0 or not (text[first - 1][-1:].isalnum() or text[first - 1] == ",")
+    signed = []
+    for index in (len(words) - 1, *range(min(len(words), _WORDS))):
+        word = words[index]
+        is_name = word[:1].isupper() and len(word) > 1 and (index > 0 or not opens_sentence)
+        signed.append(stable_hash(word.lower()) * (-1 if is_name else 1))
     whole = stable_hash("\n" + " ".join(words).lower())
     return [whole, *signed] + [0] * (KEYS - 1 - len(signed))
 
@@ -34,6 +39,7 @@ def keys(words: list[str]) -> list[int]:
 def sketch(mention_keys: Tensor) -> Tensor:
     """(mentions, buckets): 1 in the bucket of each key."""
     counts = torch.zeros(len(mention_keys), BUCKETS, device=mention_keys.device)
+    counts[:, _NAMED] = mention_keys[:, LAST_WORD] < 0
     return counts.scatter_(1, _bucket(mention_keys), 1.0)
 
 
@@ -42,7 +48,10 @@ def overlap(mention_keys: Tensor, sketches: Tensor, entity: Tensor, size: Tensor
     counts = sketches[entity[:, None], _bucket(mention_keys)]  # (pairs, keys)
     seen = (counts > 0) & (mention_keys != 0)
     words, words_seen = mention_keys[:, FIRST_WORD:], seen[:, FIRST_WORD:]
+    named = sketches[entity, _NAMED] > 0
     columns = [
+        named,
+        named & (mention_keys[:, LAST_WORD] < 0) & ~seen[:, LAST_WORD],  # the names clash
         seen[:, WHOLE],
         counts[:, WHOLE] / size,
         counts[:, WHOLE].clamp(max=20).log1p() / 2,
@@ -56,5 +65,4 @@ def overlap(mention_keys: Tensor, sketches: Tensor, entity: Tensor, size: Tensor
 
 
 def _bucket(mention_keys: Tensor) -> Tensor:
-    """Bucket 0 is for padding alone."""
-    return (mention_keys.abs() % (BUCKETS - 1) + 1) * (mention_keys != 0)
+    return (mention_keys.abs() % (BUCKETS - 2) + 2) * (mention_keys != 0)

@@ -28,7 +28,9 @@
       product_size: preset.width / 2,
       dropout: 0.1,
       feature_size: null,
-      features: ['pieces', 'mentions', 'sentences', 'nesting', 'quotes', 'speakers', 'spelling'],
+      features: [
+        'pieces', 'mentions', 'sentences', 'nesting', 'quotes', 'speakers', 'spelling', 'similarity',
+      ],
       history: true,
       window: 48,
     },
@@ -51,9 +53,7 @@
       lr: preset.learning_rate,
       betas: [0.9, 0.98],
       weight_decay: 0.1,
-      parameter_groups:
-        if preset.trainable_layers == 0 then []
-        else [[['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01 }]],
+      parameter_groups: [[['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01 }]],
     },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.08 },
   },

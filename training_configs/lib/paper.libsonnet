@@ -41,9 +41,7 @@
       type: 'adamw',
       lr: preset.learning_rate,
       weight_decay: 0,
-      parameter_groups:
-        if preset.trainable_layers == 0 then []
-        else [[['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01 }]],
+      parameter_groups: [[['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01 }]],
     },
   },
 }
