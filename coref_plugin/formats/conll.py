@@ -16,7 +16,9 @@ PATTERNS = ("*.conll", "*_conll")
 HEADER = re.compile(r"\((.*)\)[ \t]*+;?[ \t]*+(?:part[ \t]*+(\d{1,9}))?", re.IGNORECASE)
 ONTONOTES_ID = re.compile(r"((bc|bn|mz|nw|pt|tc|wb)/\w+/\d\d/\w+?_\d{4})(?:_(0|[1-9]\d{0,8}))?")
 BRACKET = re.compile(r"(\()?([^()|]+)(\))?")
+NUMBERED = re.compile(r"(?:\(\d++\)?|\d++\)|\|)++")
 SPEAKER_COLUMN = 9
+UNKNOWN = ("-", "_", "*")
 
 
 def parse(
@@ -33,20 +35,29 @@ def parse(
                 "this is a skeleton file: it has [WORD] for every word. Merge it with the licensed "
                 "OntoNotes 5.0 text (skeleton2conll.sh) and read the *_gold_conll files",
             )
-        name = _id(block.header) or (f"{source.name}_{position}" if position else source.name)
+        name = _id(block.header or "") or (f"{source.name}_{position}" if position else source.name)
+        clusters = _clusters(sentences, word, source, mend)
+        if not clusters:
+            _check_last_column(rows, word, source)
         yield Document(
             name,
             [[row.cells[word] for row in sentence] for sentence in sentences],
-            _clusters(sentences, word, source, mend),
+            clusters,
             known_speakers([_speaker(row) for row in rows]) if word == 3 else None,
             genre=_genre(name),
         )
 
 
 def dump(documents: Iterable[Document], file: TextIO, changes: Changes) -> None:
-    """Twelve tab-separated columns, as the reference scorer and CoNLL-2012 readers take them."""
+    """Twelve tab-separated columns, as the reference scorer and CoNLL-2012 readers take them.
+
+    The tag XX is how OntoNotes marks a word that has no parse.
+    """
+    seen = set()
     for document in documents:
         count_losses(document, changes)
+        changes["ids repeated, which the reference scorer cannot tell apart"] += document.id in seen
+        seen.add(document.id)
         lost_genre = document.genre not in (None, _genre(document.id))
         changes["documents written without their genre"] += lost_genre
         name, part = as_cell(document.id, "ids", changes), 0
@@ -61,16 +72,25 @@ def dump(documents: Iterable[Document], file: TextIO, changes: Changes) -> None:
         for sentence in filter(None, document.sentences):
             for number, word in enumerate(sentence):
                 speaker = document.speakers[position] if document.speakers else ""
-                changes["speakers named - or _ written as unknown"] += speaker in ("-", "_")
+                changes["speakers named -, _ or * written as unknown"] += speaker in UNKNOWN
                 speaker = as_cell(speaker or "-", "speakers", changes)
                 word = as_cell(word, "words", changes)
                 cell = "|".join(items.get(position, "-"))
                 file.write(
-                    f"{name}\t{part}\t{number}\t{word}\t-\t-\t-\t-\t-\t{speaker}\t*\t{cell}\n"
+                    f"{name}\t{part}\t{number}\t{word}\tXX\t-\t-\t-\t-\t{speaker}\t*\t{cell}\n"
                 )
                 position += 1
             file.write("\n")
         file.write("#end document\n")
+
+
+def _check_last_column(rows: list[Row], word: int, source: Source) -> None:
+    """Brackets in another column must not pass for a document without mentions."""
+    for column in range(word + 1, min((len(row.cells) for row in rows), default=0)):
+        marked = [row for row in rows if row.cells[column] not in ("-", "_")]
+        if marked and all(NUMBERED.fullmatch(row.cells[column]) for row in marked):
+            cause = f"coreference brackets must be in the last column, not in column {column + 1}"
+            raise source.error(marked[0].line, cause)
 
 
 def _id(header: str) -> str:
@@ -91,7 +111,7 @@ def _genre(name: str) -> str | None:
 
 def _speaker(row: Row) -> str:
     speaker = row.cells[SPEAKER_COLUMN] if len(row.cells) >= 12 else ""
-    return "" if speaker in ("-", "_", "*") else speaker
+    return "" if speaker in UNKNOWN else speaker
 
 
 def _clusters(
@@ -100,7 +120,9 @@ def _clusters(
     brackets = Brackets(source)
     # In the order of first appearance, by which the reference scorer settles repeated spans.
     clusters: dict[str, list[Span]] = {}
-    cells = (found for sentence in sentences for found in _bracket_cells(sentence, word))
+    cells = (
+        found for sentence in sentences for found in _bracket_cells(sentence, word, bool(mend))
+    )
     for position, (line, cell) in enumerate(cells):
         if mend and cell not in ("-", "_"):
             cell = mend(cell)
@@ -122,10 +144,11 @@ def _clusters(
     return [sorted(cluster) for cluster in clusters.values()]
 
 
-def _bracket_cells(sentence: list[Row], word: int) -> Iterator[tuple[int, str]]:
+def _bracket_cells(sentence: list[Row], word: int, mends: bool) -> Iterator[tuple[int, str]]:
     width = max(len(row.cells) for row in sentence)
     for row in sentence:
         cell = row.cells[-1]
+        marked = mends or "(" in cell or ")" in cell
         # A row that ends in a tab has either an empty last cell or a stray tab.
-        empty = row.text.endswith("\t") and (len(row.cells) < width or not {"(", ")"} & set(cell))
+        empty = row.text.endswith("\t") and (len(row.cells) < width or not marked)
         yield row.line, "-" if empty or len(row.cells) == word + 1 else cell

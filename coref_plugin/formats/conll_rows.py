@@ -12,6 +12,8 @@ from coref_plugin.formats.source import Source
 
 DIRECTIVE = re.compile(r"#[ \t]*(begin|end)[ \t]+document\b(.*)", re.IGNORECASE)
 CELL = re.compile(r"[-_]|(?:\([^()|*\s]++\)?|[^()|*\s]++\)|\|)++")
+# A row as a spreadsheet saves it.
+SEPARATED = re.compile(r".+[,;](?:[-_][,;]?|\([\d()|]+|\d+\))")
 
 
 @dataclass(slots=True)
@@ -26,31 +28,38 @@ class Row:
 class Block:
     """The rows of one document. `header` is what follows `#begin document`."""
 
-    header: str = ""
+    header: str | None = None
     rows: list[Row] = field(default_factory=list)
 
 
 def blocks(source: Source) -> Iterator[Block]:
-    block: Block | None = None
-    begun = blank = False
+    """A file with no `#begin document` line is one document, or one for each `#end document`."""
+    block = Block()
+    headed = blank = False
     for line, text in source.lines():
         stripped = text.strip(" \t")
         if not stripped:
             blank = True
         elif directive := DIRECTIVE.match(stripped):
-            if block and (begun or _has_words(block)):
-                yield block
-            begun = directive[1].lower() == "begin"
-            block = Block(directive[2].strip()) if begun else None
+            begins = directive[1].lower() == "begin"
+            headed = headed or begins
+            yield from _finished(block, headed, source)
+            block = Block(directive[2].strip() if begins else None)
         else:
-            block = block or Block()
             block.rows.append(Row(line, text, _cells(stripped), blank))
             blank = False
             if len(block.rows) > limits.WORDS:
-                raise source.error(
-                    line, f"the document is over the limit of {limits.WORDS:,} words"
-                )
-    if block and (begun or _has_words(block)):
+                raise source.error(line, limits.TOO_MANY_WORDS)
+    yield from _finished(block, headed, source)
+
+
+def _finished(block: Block, headed: bool, source: Source) -> Iterator[Block]:
+    first = next((row for row in block.rows if not _is_remark(row)), None)
+    if block.header is None and headed and first:
+        raise source.error(first.line, "this row is outside #begin document and #end document")
+    if first and len(first.cells) == 1 and SEPARATED.fullmatch(first.cells[0]):
+        raise source.error(first.line, "columns must be separated by tabs or spaces")
+    if first or block.header is not None:
         yield block
 
 
@@ -128,7 +137,3 @@ def _is_remark(row: Row) -> bool:
     if len(row.cells) == 1:
         return not (row.text.endswith("\t") or row.cells[0][1:].isdecimal())
     return not CELL.fullmatch(row.cells[-1])
-
-
-def _has_words(block: Block) -> bool:
-    return not all(map(_is_remark, block.rows))

@@ -69,9 +69,7 @@ class Sentences(ABC):
         elif "Entity=" in text:
             raise self.source.error(line, "a mention must be on words, not on a multiword token")
         if len(self.speakers) > limits.WORDS:
-            raise self.source.error(
-                line, f"the document is over the limit of {limits.WORDS:,} words"
-            )
+            raise self.source.error(line, limits.TOO_MANY_WORDS)
 
     def document(self) -> Document:
         clusters = []

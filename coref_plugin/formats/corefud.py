@@ -15,15 +15,19 @@ GUM_SPLITS = "splits.md"
 
 def documents(request: Request) -> Iterator[Document]:
     root = request.path
-    if root.name == "dep" and (root.parent / GUM_SPLITS).is_file():
+    if root.name == "dep" and is_gum(root.parent):
         root = root.parent
-    if not (root / GUM_SPLITS).is_file():
+    if not is_gum(root):
         return request.each(request.files(conllu.PATTERNS), conllu.parse)
     request.check_fold(1)
     files = find(root / "dep", conllu.PATTERNS)
     if request.split:
         files = _listed(request.source(root / GUM_SPLITS), request.split, files)
     return request.each(files, _parse_gum)
+
+
+def is_gum(folder: Path) -> bool:
+    return (folder / GUM_SPLITS).is_file() and (folder / "dep").is_dir()
 
 
 def _listed(listing: Source, split: str, files: list[Path]) -> list[Path]:

@@ -12,7 +12,6 @@ from coref_plugin.formats.request import Request
 LAYOUTS = {
     litbank.FOLDS: "litbank",
     "coref/conll": "litbank",
-    corefud.GUM_SPLITS: "corefud",
     "argument_placeholders": "sara",
     "sara_v2": "sara",
     "RST_DTreeBank": "arrau",
@@ -60,6 +59,8 @@ def guess(request: Request) -> str:
         if found is None:
             raise request.error("cannot tell this file's format; name it with --from")
         return found
+    if corefud.is_gum(request.path):
+        return "corefud"
     for inside, name in LAYOUTS.items():
         if (request.path / inside).exists():
             return name

@@ -97,10 +97,12 @@ def _labels(value: dict[str, Any]) -> list[str]:
 
 
 def _quote(value: dict[str, Any], line: int) -> Quote:
-    start, end, words = value["start"], value.get("end"), value.get("text")
-    if type(start) is not int or type(end) is not int or "startOffset" in value:
+    start, end, words = value["start"], value.get("end", ""), value.get("text")
+    if "startOffset" in value:
         raise CorefError("only regions of a <Text> can be read, not of <HyperText> or <Paragraphs>")
-    return Quote(line, [(start, end)], words if isinstance(words, str) else None)
+    if not (values.is_whole(start) and values.is_whole(end)):
+        raise values.unexpected([start, end], "start", 'a whole number, as must "end"')
+    return Quote(line, [(int(start), int(end))], words if isinstance(words, str) else None)
 
 
 def _placed(

@@ -27,7 +27,7 @@ class Links:
 
     def is_identity(self, *names: str) -> bool:
         """Whether a relation with these names is coreference. One with no name is."""
-        if self.source.relations:
+        if names and self.source.relations:
             return not {name.lower() for name in names}.isdisjoint(
                 map(str.lower, self.source.relations)
             )

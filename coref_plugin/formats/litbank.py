@@ -40,4 +40,6 @@ def _listed(request: Request, files: list[Path]) -> list[Path]:
             if name not in by_name:
                 raise source.error(line, f"{name}.conll is listed, but is not in {request.path}")
             chosen.append(by_name[name])
+    if not chosen:
+        raise source.error(None, "this list names no document")
     return chosen

@@ -68,8 +68,8 @@ def _fits(quote: Quote, text: str, convert: Callable[[int], int]) -> bool:
     parts = [(convert(start), convert(end)) for start, end in quote.parts]
     if not all(0 <= start < end <= len(text) for start, end in parts):
         return False
-    found = "".join(text[start:end] for start, end in parts)
-    return quote.words is None or _bare(found) == _bare(quote.words)
+    found = (text[start:end] for start, end in parts)
+    return quote.words is None or _bare("".join(found)) == _bare(quote.words)
 
 
 def _bare(words: str) -> str:

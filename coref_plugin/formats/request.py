@@ -93,12 +93,14 @@ class Request:
         """The documents of the files, with at most one warning for each file."""
         for file in files:
             source = self.source(file)
-            for document in parse(source):
+            count = 0
+            for document in _located(parse, source):
                 if sum(map(len, document.sentences)) > limits.WORDS:
-                    cause = f"{document.id} is over the limit of {limits.WORDS:,} words"
-                    raise source.error(None, cause)
+                    raise source.error(None, f"{document.id}: {limits.TOO_MANY_WORDS}")
                 self._settle_repeats(document, source)
+                count += 1
                 yield document
+            source.changes["files that gave no document"] += count == 0
             source.changes.warn(file)
 
     def _settle_repeats(self, document: Document, source: Source) -> None:
@@ -108,3 +110,9 @@ class Request:
             source.changes["repeated spans dropped, and their clusters merged"] += count
         elif count:
             source.changes["repeated spans kept (training merges their clusters)"] += count
+
+
+def _located(parse: Parser, source: Source) -> Iterator[Document]:
+    """Every error names the file, even one from code that was only handed a text."""
+    with source.at(None):
+        yield from parse(source)

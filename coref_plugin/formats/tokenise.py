@@ -8,6 +8,7 @@ from typing import Any
 
 from coref_plugin.document import CharSpan, Document
 from coref_plugin.errors import CorefError
+from coref_plugin.formats import limits
 from coref_plugin.formats.changes import Changes
 from coref_plugin.formats.offsets import CharClusters, document_over, split_at
 
@@ -35,6 +36,8 @@ def tokenise(
     What had to be adjusted is added to `changes`, or else logged as a warning.
     """
     check_unicode(text)
+    if len(text) > limits.WORDS and len(text.split(maxsplit=limits.WORDS)) > limits.WORDS:
+        raise CorefError(limits.TOO_MANY_WORDS)
     counted = Changes() if changes is None else changes
     document = document_over(text, _sentences(text, language), char_clusters or [], id, counted)
     if changes is None:

@@ -18,8 +18,13 @@ def string(value: Any, key: str) -> str:
     return value
 
 
+def is_whole(value: Any) -> bool:
+    """Data frames write whole numbers as 2.0."""
+    return type(value) is int or (type(value) is float and value.is_integer())
+
+
 def identifier(value: Any, key: str) -> str:
-    return str(value) if type(value) in (int, float) else string(value, key)
+    return str(int(value)) if is_whole(value) else string(value, key)
 
 
 def mapping(value: Any, key: str) -> dict[str, Any]:
@@ -53,12 +58,8 @@ def clusters(value: Any, key: str, *fields: str) -> list[list[Any]]:
     expected = f"a list of clusters, each a list of [{', '.join(fields)}]"
     found = []
     for cluster in sequence(value, key, expected):
-        for span in sequence(cluster, key, expected):
-            if not (
-                isinstance(span, list | tuple)
-                and len(span) == len(fields)
-                and all(type(number) is int for number in span)
-            ):
-                raise unexpected(cluster, key, expected)
-        found.append([tuple(span) for span in cluster])
+        spans = [sequence(span, key, expected) for span in sequence(cluster, key, expected)]
+        if not all(len(span) == len(fields) and all(map(is_whole, span)) for span in spans):
+            raise unexpected(cluster, key, expected)
+        found.append([tuple(map(int, span)) for span in spans])
     return found

@@ -39,10 +39,8 @@ def parse(source: Source) -> Iterator[Document]:
     clusters = [[span for span in cluster if span[0] < span[1]] for cluster in links.clusters()]
     empty = {span for span in links.mentions.values() if span[0] >= span[1]}
     source.changes["zero mentions dropped"] += len(empty)
-    with source.at(None):
-        text = "".join(table.pieces)
-        document = document_over(text, table.sentences, clusters, source.name, source.changes)
-    yield document
+    text = "".join(table.pieces)
+    yield document_over(text, table.sentences, clusters, source.name, source.changes)
 
 
 def _values(cell: str) -> list[str]:

@@ -83,7 +83,7 @@ class Table:
         if unit[2]:
             span = self._part(begin, end, line)
         else:
-            span = self._token(unit[1], begin, end, cells[2], line)
+            span = self._token(unit[1], begin, end, cells[2].strip(" "), line)
         self.units.append(Unit(line, unit[0], span, cells))
 
     def _token(self, sentence: str, begin: int, end: int, word: str, line: int) -> CharSpan:
