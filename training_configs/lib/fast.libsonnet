@@ -6,16 +6,16 @@
   encoder_name:: 'FacebookAI/roberta-base',
   trainable_layers:: 0,
   width:: 256,
-  epochs:: 10,
-  learning_rate:: 2e-3,
+  epochs:: 6,
+  learning_rate:: 3e-3,
   encoder_learning_rate:: 5e-5,
 
   model: {
     type: 'incremental_coref',
     encoder: {
       model_name: preset.encoder_name,
-      // Shares of the depth: layers 2, 5 and 8 of 12. The top third is never run.
-      layers: [0.17, 0.42, 0.67],
+      // Shares of the depth: layers 3, 5 and 7 of 12. Those above are never run.
+      layers: [0.25, 0.42, 0.58],
       trainable_layers: preset.trainable_layers,
       // Dropout inside the encoder halves the speed of training on a CPU.
       dropout: false,
@@ -49,11 +49,12 @@
     num_epochs: preset.epochs,
     grad_norm: 10,
     optimizer: {
-      type: 'adamw',
+      type: 'coref_muon',
       lr: preset.learning_rate,
-      betas: [0.9, 0.98],
       weight_decay: 0.1,
-      parameter_groups: [[['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01 }]],
+      parameter_groups: [
+        [['^encoder\\.'], { lr: preset.encoder_learning_rate, weight_decay: 0.01, orthogonal: false }],
+      ],
     },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.08 },
   },

@@ -2,6 +2,6 @@
 (import 'fast.libsonnet') + {
   encoder_name:: 'sentence-transformers/all-MiniLM-L12-v2',
   width:: 128,
-  learning_rate:: 3e-3,
+  learning_rate:: 5e-3,
   model+: { context+: { input_dropout: 0.15, dropout: 0.2 } },
 }
