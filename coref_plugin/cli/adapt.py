@@ -92,7 +92,7 @@ def verdict(before: float, after: float, source: str, archive: Path) -> str:
 
 def _read(paths: list[str], args: argparse.Namespace) -> list[Document]:
     options = {"encoding": args.encoding, "fold": args.fold, "language": args.language}
-    documents = []
+    documents: list[Document] = []
     for path in paths:
         documents += formats.read(
             path, args.input_format, relations=args.relation or (), merge=True, **options

@@ -106,6 +106,7 @@ class Corpus:
         excerpt = _Excerpt(
             Path(shown or file), source.encoding, source.language, root, changes=self.changes
         )
+        read: Callable[[], Iterable[Document]]
         if format == "text":
             whole = source.text()
             read = partial(_text, excerpt, whole)
