@@ -33,9 +33,8 @@ def main() -> int:
         teacher._label_parsed(document, words)
         end = process_time()
         costs.append((end - start) / len(words))
-        print(
-            f"{len(words):<9,} {parsed - start:9.2f} {end - parsed:8.2f}  {costs[-1] / costs[0]:.2f}"
-        )
+        ratio = costs[-1] / costs[0]
+        print(f"{len(words):<9,} {parsed - start:9.2f} {end - parsed:8.2f}  {ratio:.2f}")
     return int(costs[-1] > LIMIT * costs[0])
 
 

@@ -84,6 +84,7 @@ def _is_banned(mention: Mention, antecedent: Mention, discourse: Discourse) -> b
         return True
     if mention.text == "this" and mention.sentence - antecedent.sentence > 3:
         return True
-    if discourse.conventions.link_generics or mention.voice and not mention.is_pronoun:
+    is_vocative = mention.voice is not None and not mention.is_pronoun
+    if discourse.conventions.link_generics or is_vocative:
         return False
     return is_generic(mention)

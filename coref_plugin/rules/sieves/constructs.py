@@ -15,6 +15,7 @@ def is_appositive(mention: Mention, other: Mention) -> bool:
     """As in "Ann, the cook", but neither "Ann, Tom" nor "Paris, France"."""
     return (
         mention.head.dep == "appos"
+        and not mention.is_pronoun
         and mention.head.head is other.head
         and not mention.kind == other.kind == "proper"
         and mention.label not in PLACES
@@ -27,6 +28,7 @@ def is_predicate(mention: Mention, subject: Mention) -> bool:
     verb = mention.head.head
     return (
         mention.head.dep == "attr"
+        and not mention.is_pronoun
         and verb is not None
         and verb.lemma == "be"
         and verb.child("nsubj") is subject.head

@@ -13,10 +13,7 @@ LONG_REACH = 15
 
 def remoteness(pronoun: Mention, candidate: Mention) -> float:
     """Distance in sentences, less what makes a candidate salient. Weights are from dev data."""
-    gender_unknown = (
-        bool(pronoun.animacy == "animate" and pronoun.gender)
-        and not (candidate.cluster.values["gender"])
-    )
+    gender_unknown = pronoun.person in ("he", "she") and not candidate.cluster.values["gender"]
     return (
         (pronoun.sentence - candidate.sentence)
         + (pronoun.head.index - candidate.head.index) / 40

@@ -24,6 +24,7 @@ def test_each_construct_links(sentences, link):
 @pytest.mark.parametrize(
     "sentences",
     [
+        ["That/DT/nsubj+1 is/VBZ me/PRP/attr-1"],
         ["Paris/NNP/nsubj+3/GPE , Texas/NNP/appos-2/GPE grew/VBD"],
         ["Ann/NNP/nsubj+1/PERSON is/VBZ not/RB/neg-1 a/DT/det+1 cook/NN/attr-3"],
         ["Ann/NNP/nsubj+1/PERSON is/VBZ the/DT/det+1 king/NN/attr-2"],

@@ -1,0 +1,121 @@
+import json
+
+import h5py
+import numpy as np
+import pytest
+import torch
+import weak
+from allennlp.models import load_archive
+
+from coref_plugin import formats
+from coref_plugin.document import Document
+from coref_plugin.errors import CorefError
+from coref_plugin.models.stream import Options
+
+DOCUMENTS = list(formats.read(weak.TINY / "train.jsonl"))
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    run = tmp_path_factory.mktemp("c2f")
+    overrides = weak.ENCODER | {
+        "validation_data_path": str(weak.TINY / "train.jsonl"),
+        "trainer.num_epochs": 24,
+        "trainer.optimizer.lr": 0.01,
+        "model.ranker.spans_per_word": 0.5,
+    }
+    metrics = weak.train(weak.evaluate("c2f_cpu", WEAK_ROOT=weak.TINY), run, overrides)
+    return load_archive(run / "model.tar.gz").model, metrics
+
+
+def test_it_overfits_and_its_archive_scores_the_same(trained):
+    model, metrics = trained
+    assert metrics["best_validation_coref_f1"] > 0.7
+    model.eval()(DOCUMENTS)
+    assert model.get_metrics(True)["coref_f1"] == pytest.approx(metrics["best_validation_coref_f1"])
+
+
+def test_every_trained_parameter_has_a_gradient(trained):
+    model = trained[0].train()
+    model(DOCUMENTS[:2])["loss"].backward()
+    trainable = [(name, p) for name, p in model.named_parameters() if p.requires_grad]
+    assert [name for name, p in trainable if p.grad is None] == []
+
+
+@pytest.mark.parametrize("sentences", [[], [["Hello"]], [["word"] * 700]])
+def test_odd_documents_train_and_predict(trained, sentences):
+    model, document = trained[0], Document("d", sentences)
+    assert torch.isfinite(model.train()([document])["loss"])
+    assert next(model.resolve([document])).document.sentences == sentences
+
+
+def test_resolve_gives_confidences_and_obeys_the_threshold(trained):
+    found = next(trained[0].resolve(DOCUMENTS))
+    assert sorted(found.confidences) == found.document.mentions != []
+    assert next(trained[0].resolve(DOCUMENTS, Options(threshold=1e3))).document.clusters == []
+
+
+def test_what_it_cannot_do_is_refused(trained):
+    with pytest.raises(CorefError, match="long has 10,001 words"):
+        next(trained[0].resolve([Document("long", [["a"]] * 10_001)]))
+    with pytest.raises(CorefError, match="singletons"):
+        trained[0].resolve(DOCUMENTS, Options(singletons=True))
+
+
+def test_a_table_8_config_trains_its_encoder_on_a_stretch_of_each_document(tmp_path):
+    overrides = weak.ENCODER | {
+        "model.encoder.segment_length": 24,
+        "model.max_training_segments": 2,
+        "model.ranker.hidden_size": 8,
+        "trainer.num_epochs": 1,
+    }
+    config = weak.evaluate("ontonotes_bert_base", WEAK_ROOT=weak.TINY)
+    assert 0 < weak.train(config, tmp_path, overrides)["training_loss"] < 1e4
+
+
+def write_tiny_elmo(folder):
+    cnn = {"activation": "relu", "filters": [[1, 4]], "n_highway": 0, "embedding": {"dim": 4}}
+    lstm = {"dim": 8, "projection_dim": 4, "n_layers": 1, "cell_clip": 3, "proj_clip": 3}
+    options = {
+        "char_cnn": cnn | {"max_characters_per_token": 50},
+        "lstm": lstm | {"use_skip_connections": True},
+    }
+    (folder / "options.json").write_text(json.dumps(options))
+    shapes = {
+        "char_embed": (261, 4),
+        "CNN/W_cnn_0": (1, 1, 4, 4),
+        "CNN/b_cnn_0": (4,),
+        "CNN_proj/W_proj": (4, 4),
+        "CNN_proj/b_proj": (4,),
+    }
+    for way in range(2):
+        for name, shape in {"W_0": (8, 32), "B": (32,), "W_P_0": (8, 4)}.items():
+            shapes[f"RNN_{way}/RNN/MultiRNNCell/Cell0/LSTMCell/{name}"] = shape
+    draw = np.random.default_rng(0)
+    with h5py.File(folder / "weights.hdf5", "w") as file:
+        for name, shape in shapes.items():
+            file[name] = draw.normal(size=shape).astype("float32")
+    (folder / "glove.txt").write_text(f"the{' 0.5' * 300}\n")
+
+
+def test_the_elmo_variant_trains_and_loads_without_the_glove_file(tmp_path):
+    write_tiny_elmo(tmp_path)
+    config = weak.evaluate(
+        "ontonotes_elmo",
+        WEAK_ROOT=weak.TINY,
+        ELMO_OPTIONS=tmp_path / "options.json",
+        ELMO_WEIGHTS=tmp_path / "weights.hdf5",
+        GLOVE_VECTORS=tmp_path / "glove.txt",
+    )
+    overrides = {
+        "trainer.num_epochs": 1,
+        "dataset_reader.max_instances": 2,
+        "model.ranker.hidden_size": 8,
+        "model.ranker.context_layer.hidden_size": 4,
+    }
+    assert weak.train(config, tmp_path / "run", overrides)["training_loss"] > 0
+    (tmp_path / "glove.txt").unlink()
+    model = load_archive(tmp_path / "run/model.tar.gz").model
+    assert model.encoder.glove.weight[model.vocab.get_token_index("the")].tolist() == [0.5] * 300
+    first, again = model.resolve([DOCUMENTS[0]] * 2, Options(threshold=-1e3))
+    assert first.confidences == again.confidences != {}
