@@ -36,6 +36,15 @@ def test_a_child_may_differ_from_its_source_in_all_that_is_not_a_shape(tmp_path,
     assert toy.differing(child, archives.load(fixture_archive).model) == set()
 
 
+def test_a_recovered_run_ends_as_an_unbroken_one(tmp_path, fixture_archive):
+    changes = {"model.encoder.trainable_layers": 1}
+    train_model(continued(fixture_archive, changes), tmp_path)
+    unbroken = (last := tmp_path / "model_state_e2_b0.th").rename(tmp_path / "unbroken")
+    (tmp_path / "training_state_e2_b0.th").unlink()
+    train_model(continued(fixture_archive, changes), tmp_path, recover=True)
+    torch.testing.assert_close(torch.load(last), torch.load(unbroken), rtol=0, atol=0)
+
+
 def test_two_workers_score_every_document_of_uneven_shards(tmp_path, fixture_archive):
     assert len(Path(TRAIN).read_text().splitlines()) % 2 == 1
     changes = {"distributed": {"cuda_devices": [-1, -1]}, "model.encoder.trainable_layers": 1}
