@@ -116,6 +116,7 @@ def preco(folder: Path, documents: int, steps: int) -> None:
         "train_data_path": f"{folder}#train",
         "validation_data_path": f"{folder}#dev",
         "data_loader.batches_per_epoch": steps,
+        "validation_data_loader.batches_per_epoch": 1,
         "trainer.num_epochs": 1,
     }
     allennlp = Path(sys.executable).with_name("allennlp")
@@ -134,7 +135,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=["scaling", "preco"])
     parser.add_argument("--documents", type=int, help="(default: 50 for scaling, 36,620 for preco)")
-    parser.add_argument("--steps", type=int, default=200)
+    parser.add_argument("--steps", type=int, default=20)
     args = parser.parse_args()
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:

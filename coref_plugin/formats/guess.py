@@ -66,7 +66,7 @@ def guess(request: Request) -> str:
             return name
     known = (*NAMES, *JSON, *TEXT, "*.tsv")
     files = [f for f in walk(request.path) if matches(f, known) and not matches(f, ABOUT)]
-    names = {name for file in files if (name := _of_file(request, file))}
+    names = {found for file in files if (found := _of_file(request, file))}
     if "ontonotes" in names:
         names.discard("conll")  # The *_auto_conll files lie beside the gold ones.
     if len(names) > 1:
