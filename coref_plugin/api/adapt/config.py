@@ -9,7 +9,7 @@ _HEADER = """\
 // Written by `coref adapt`. To train again after a change:
 //   allennlp train config.jsonnet -s NEW_FOLDER --include-package coref_plugin
 """
-_LEARNING_RATE = 1e-3  # where the source's config has none
+_DEFAULT_OPTIMIZER = {"type": "adamw", "lr": 1e-3}
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,6 @@ class Plan:
 
 
 def jsonnet(plan: Plan, source_config: dict[str, Any]) -> str:
-    source_optimizer = source_config.get("trainer", {}).get("optimizer")
-    rate = source_optimizer.get("lr") if isinstance(source_optimizer, dict) else None
     config = {
         "dataset_reader": {"type": "coref_documents"},
         "train_data_path": str(plan.folder / "train.jsonl"),
@@ -42,18 +40,20 @@ def jsonnet(plan: Plan, source_config: dict[str, Any]) -> str:
             "num_epochs": plan.epochs,
             "validation_metric": "+coref_f1",
             "grad_norm": 10,
-            "optimizer": {
-                "type": "adamw",
-                "lr": rate or _LEARNING_RATE,
-                "betas": [0.9, 0.98],
-                "weight_decay": 0.1,
-            },
+            "optimizer": _optimizer(source_config.get("trainer", {}).get("optimizer")),
             "learning_rate_scheduler": {"type": "slanted_triangular", "cut_frac": 0.1},
             "checkpointer": None,
         },
         **dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), plan.seed),
     }
     return _HEADER + json.dumps(config, indent=2) + "\n"
+
+
+def _optimizer(source: Any) -> dict[str, Any]:
+    """The source's own, without the groups that set its encoder apart."""
+    if not isinstance(source, dict) or source.get("type") not in ("coref_muon", "adamw", "adam"):
+        return _DEFAULT_OPTIMIZER
+    return {key: value for key, value in source.items() if key != "parameter_groups"}
 
 
 def _model(plan: Plan, source: dict[str, Any]) -> dict[str, Any]:
