@@ -1,4 +1,4 @@
-"""Labels LitBank fold 0 and OntoGUM with 1, 3 and all sieves, and scores the rules on test.
+"""Labels LitBank fold 0 and OntoGUM with 1, 3 and all sieves; scores them on dev and test.
 
     LITBANK_ROOT=... GUM_ROOT=... python benchmarks/weak_labels.py runs/weak
 

@@ -30,8 +30,6 @@ class _CoarseToFine(Model):
     """All but the word vectors, which a subclass gives through `encoder` and `_encode`."""
 
     default_predictor = "incremental_coref"
-    gold_mentions = False
-    singletons = False
     encoder: Any
 
     def _build(
@@ -62,15 +60,6 @@ class _CoarseToFine(Model):
         self.eval()
         return (self._resolve(document, options.threshold, False) for document in documents)
 
-    def stream(self, options: Options = Options()) -> Any:
-        raise CorefError(
-            "a c2f model reads a whole document at once; streams need incremental_coref"
-        )
-
-    def set_runtime(self, runtime: str) -> None:
-        if runtime != "torch":
-            raise CorefError(f"a c2f model runs on 'torch' only, not on {runtime!r}")
-
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return {} if self.training else self._scores.get_metric(reset)
 
@@ -80,7 +69,7 @@ class _CoarseToFine(Model):
     def _loss(self, document: Document) -> Tensor:
         segments = list(self.encoder.segmenter(document.sentences))
         if not segments:
-            return 0 * sum(parameter.sum() for parameter in self.ranker.parameters())
+            return 0 * torch.stack([weight.sum() for weight in self.ranker.parameters()]).sum()
         size = min(self._max_segments or len(segments), len(segments))
         start = int(torch.randint(len(segments) - size + 1, ()))
         shift = sum(len(segment.words) for segment in segments[:start])

@@ -162,7 +162,7 @@ def subject_of(word: Word) -> Word | None:
 
 
 def _is_vocative(mention: Mention, words: list[Word]) -> bool:
-    """A person's name or title set off by punctuation: "Come in, Ann." """
+    """A person's name or title set off by punctuation, as in "Come in, Ann"."""
     first, last = mention.words[0].index, mention.words[-1].index
     return (
         mention.animacy == "animate"

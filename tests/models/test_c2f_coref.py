@@ -6,6 +6,7 @@ import pytest
 import torch
 import weak
 from allennlp.models import load_archive
+from allennlp.predictors import Predictor
 
 from coref_plugin import formats
 from coref_plugin.document import Document
@@ -25,11 +26,12 @@ def trained(tmp_path_factory):
         "model.ranker.spans_per_word": 0.5,
     }
     metrics = weak.train(weak.evaluate("c2f_cpu", WEAK_ROOT=weak.TINY), run, overrides)
-    return load_archive(run / "model.tar.gz").model, metrics
+    archive = load_archive(run / "model.tar.gz")
+    return archive.model, metrics, Predictor.from_archive(archive)
 
 
 def test_it_overfits_and_its_archive_scores_the_same(trained):
-    model, metrics = trained
+    model, metrics, _ = trained
     assert metrics["best_validation_coref_f1"] > 0.7
     model.eval()(DOCUMENTS)
     assert model.get_metrics(True)["coref_f1"] == pytest.approx(metrics["best_validation_coref_f1"])
@@ -53,6 +55,12 @@ def test_resolve_gives_confidences_and_obeys_the_threshold(trained):
     found = next(trained[0].resolve(DOCUMENTS))
     assert sorted(found.confidences) == found.document.mentions != []
     assert next(trained[0].resolve(DOCUMENTS, Options(threshold=1e3))).document.clusters == []
+
+
+def test_the_predictor_serves_it(trained):
+    line = trained[2].predict_json({"sentences": DOCUMENTS[0].sentences})
+    expected = next(trained[0].resolve(DOCUMENTS)).document.clusters
+    assert [list(map(tuple, cluster)) for cluster in line["clusters"]] == expected != []
 
 
 def test_what_it_cannot_do_is_refused(trained):
