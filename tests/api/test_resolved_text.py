@@ -60,6 +60,7 @@ def resolve(marked):
         ("[1 The old\nferry] sank. [1 It] leaked.", "The old\nferry sank. The old ferry leaked."),
         ("[1 The cook], [1 Bo], sat. [1 He] ate.", "The cook, Bo, sat. Bo ate."),
         ("[1 Acme Inc.] grew. We sold [1 it].", "Acme Inc. grew. We sold Acme Inc."),
+        ("[1 🌊 Ada] swam. [1 She] won.", "🌊 Ada swam. Ada won."),
         # Capitals
         ("[1 The mill] shut. We miss [1 it].", "The mill shut. We miss the mill."),
         ("[1 Wolves] howl. We fear [1 them].", "Wolves howl. We fear wolves."),

@@ -15,6 +15,7 @@ from coref_plugin.api.english.words import (
 from coref_plugin.document import CharSpan
 
 _LONGEST_NAME = 10  # words; a sentence with more in place of a pronoun is hard to read
+_ORNAMENT = re.compile(r"[^\w\"'“‘«(\[$£€#@]+\s(?=\w)")  # a bullet or an emoji before the name
 _ASIDE = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
 _BREAK = re.compile(r"\s*(?:[;:—–]|--|,(?!\d))|\s+(?:who|whom|whose|which|that|where)\b")
 _TAIL = re.compile(r"(\s?['’]s|(?<=s)\s?['’]|[\s,;:!?]+|(?<=[a-z]{4})\.|\s\.)$")
@@ -23,6 +24,8 @@ _TAIL = re.compile(r"(\s?['’]s|(?<=s)\s?['’]|[\s,;:!?]+|(?<=[a-z]{4})\.|\s\.
 def core(text: str, span: CharSpan) -> CharSpan:
     """A mention without its apposition, relative clause, last aside or possessive ending."""
     start, end = span
+    if ornament := _ORNAMENT.match(text, start, end):
+        start = ornament.end()
     mention = _ASIDE.sub(lambda aside: " " * len(aside[0]), text[start:end])
     for cut in _BREAK.finditer(mention):
         head, rest = tokens(mention[: cut.start()]), tokens(mention[cut.end() :])
