@@ -35,6 +35,7 @@ def parse(
                 "this is a skeleton file: it has [WORD] for every word. Merge it with the licensed "
                 "OntoNotes 5.0 text (skeleton2conll.sh) and read the *_gold_conll files",
             )
+        conll_rows.check_words(rows, word, source)
         name = _id(block.header or "") or (f"{source.name}_{position}" if position else source.name)
         clusters = _clusters(sentences, word, source, mend)
         if not clusters:

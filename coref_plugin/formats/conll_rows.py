@@ -94,6 +94,20 @@ def sentences(rows: list[Row], column: int, source: Source) -> list[list[Row]]:
     return grouped
 
 
+def check_words(rows: list[Row], column: int, source: Source) -> None:
+    """Refuse a layout that we don't know, in which a name or a number would pass for the word."""
+    if len(rows) < 4 or any(len(row.cells) < column + 3 for row in rows):
+        return
+    words, following = ({row.cells[n] for row in rows} for n in (column, column + 1))
+    named = column == 0 and len(words) == 1
+    if (named or all(map(is_number, words))) and len(following) > 1:
+        cause = (
+            f"column {column + 1} does not hold words. A row must start with: word; number, word; "
+            "document, number, word; or document, part, number, word"
+        )
+        raise source.error(rows[0].line, cause)
+
+
 def _sentence_starts(rows: list[Row], column: int) -> list[bool]:
     """Word numbers that restart are surer than blank lines, which editors add and remove."""
     numbers = [int(row.cells[column - 1]) for row in rows] if column else []

@@ -81,6 +81,8 @@ def test_ids_from_each_kind_of_header(tmp_path):
         ("d 0 0 a -\nd 0 1 b -\nc -\n", 3, "other rows"),
         ("d,0,0,Mira,(0)\nd,0,1,ran,-\n", 1, "tabs or spaces"),
         ("#begin document a\na -\n#end document\nb (0)\n", 4, "outside"),
+        ("d a -\nd b -\n" * 2, 1, "column 1 does not hold words"),
+        ("d 0 0 0 a -\nd 0 0 1 b -\n" * 2, 1, "column 4 does not hold words"),
         ("d 0 0 [WORD] (0)\n", 1, "skeleton"),
         ("a (0\n" * 2000, 1001, "limit of 1,000"),
     ],
