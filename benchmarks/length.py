@@ -18,20 +18,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from excerpts import excerpts
+
 from coref_plugin import formats
 from coref_plugin.document import Document
 
 
 def beginning(document: Document, words: int) -> Document:
-    """Whole sentences, up to `words` words."""
-    sentences, count = [], 0
-    for sentence in document.sentences:
-        if count + len(sentence) > words:
-            break
-        sentences.append(sentence)
-        count += len(sentence)
-    clusters = [[span for span in cluster if span[1] < count] for cluster in document.clusters]
-    return Document(document.id, sentences, [cluster for cluster in clusters if cluster])
+    return next(excerpts(document, words))
 
 
 def measure(archive: str, runtime: str | None, document: Document) -> dict[str, float]:

@@ -62,6 +62,7 @@ class IncrementalCoref(ArchivedModel):
         max_span_width: int | None = 30,
         spans_per_word: float = 0.4,
         mention_threshold: float | None = 0.0,
+        link_threshold: float = 0.0,
         singletons: bool = True,
         gold_mentions: bool = False,
         gold_history: bool = False,
@@ -85,6 +86,7 @@ class IncrementalCoref(ArchivedModel):
         self.eviction = eviction.construct()
         self.loss = loss.construct()
         self.max_span_width = max_span_width
+        self.link_threshold = link_threshold
         self.singletons = singletons
         self.gold_mentions = gold_mentions
         self._spans_per_word = spans_per_word
@@ -226,7 +228,7 @@ class IncrementalCoref(ArchivedModel):
         if self._gold_history:
             joins = torch.tensor(supervision.gold_joins(spans, slot_ids), device=device)
         else:
-            self.linker.eval()  # the choices settle only if they are the same in each round
+            self.linker.eval()  # the choices are those that prediction would make
             with torch.no_grad():
                 joins, _ = passage.decide()
             self.linker.train(self.training)

@@ -28,7 +28,7 @@ class Options:
 
     singletons: bool | None = None
     threshold: float = 0.0
-    """The logit by which a link must beat starting a new entity."""
+    """Added to the logit by which a link must beat starting a new entity."""
     given_mentions: bool | None = None
     """Link the document's own mentions instead of looking for any."""
 
@@ -45,7 +45,7 @@ class Stream:
 
     def __init__(self, model: "IncrementalCoref", options: Options) -> None:
         self._model = model
-        self._threshold = options.threshold
+        self._threshold = model.link_threshold + options.threshold
         self._singletons = _chosen(options.singletons, model.singletons)
         self._given = _chosen(options.given_mentions, model.gold_mentions)
         self._cursor = Cursor()
@@ -121,7 +121,7 @@ def _read(model: "IncrementalCoref", jobs: Iterable[_Job], cached: bool) -> Iter
         yield from (job for job, window in batch if window is None)
 
 
-@torch.no_grad()
+@torch.inference_mode()
 def _run(model: "IncrementalCoref", steps: Sequence[tuple[Stream, Window]], cached: bool) -> None:
     if steps:
         with model.precision():

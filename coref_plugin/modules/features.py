@@ -1,6 +1,7 @@
 """Discrete features of a mention and an earlier one."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import torch
 from torch import Tensor
@@ -12,9 +13,14 @@ from coref_plugin.modules.spelling import LAST_WORD, WHOLE
 
 def bucket(counts: Tensor, buckets: int) -> Tensor:
     """0 to 4 have a bucket each; then 5-7, 8-15, 16-31 and so on."""
-    counts = counts.clamp(min=0)
-    doubling = counts.clamp(min=1).float().log2().long() + 3
-    return torch.where(counts <= 4, counts.long(), doubling).clamp(max=buckets - 1)
+    return torch.bucketize(counts, _bounds(buckets, counts.device))
+
+
+@cache
+def _bounds(buckets: int, device: torch.device) -> Tensor:
+    """The largest count in each bucket but the last."""
+    bounds = [0, 1, 2, 3, 4] + [2**power - 1 for power in range(3, buckets - 3)]
+    return torch.tensor(bounds, device=device)
 
 
 def _nesting(later: Place, earlier: Place) -> Tensor:

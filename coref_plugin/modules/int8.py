@@ -103,6 +103,7 @@ def _smooth(network: nn.Module, sample: Tensor) -> None:
         linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
 
 
+@torch.inference_mode(False)
 @torch.no_grad()
 def _convert(encoder: TransformerEncoder, path: Path) -> None:
     from onnxruntime.quantization import quantize_dynamic

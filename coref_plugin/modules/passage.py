@@ -42,35 +42,42 @@ class Passage:
         """
         owners, live = self._lifetimes(joins)
         states = self._memory.entities + self._states(joins)
-        return self._score(joins, states, owners, live[:-1])
+        pairs = live[:-1].nonzero()
+        return self._table(pairs, owners, self._score(joins, states, owners, pairs))
 
     def decide(self) -> tuple[Tensor, Tensor]:
         """The slots that greedy left-to-right linking picks, and the scores behind them.
 
         Guess all choices, score as if they had been made, choose again, and repeat until nothing
-        changes. A choice depends on earlier ones alone, so all are final up to and including the
-        first that changed, and the result is exactly that of a loop. It takes a few rounds, and so
+        changes. A choice depends on earlier ones alone, so each round settles at least one
+        more, and the result is exactly that of a loop. It takes a few rounds, and so
         a few waits for the device, however many mentions there are.
         """
         old, count = self._old, len(self._mentions)
         joins = self._steps + old
-        # An entity that the passage has not yet touched scores the same in every round.
-        everyone = torch.ones(count, old, dtype=torch.bool, device=joins.device)
-        untouched = self._score(joins, self._memory.entities, self._slots[:old], everyone)
-        scores = untouched.clone()
-        guess, settled = joins.tolist(), 0
-        while settled < count:
-            _, live = self._lifetimes(joins)
-            wanted = live[:-1, old:] & (self._steps >= settled)[:, None]
-            fresh = self._score(joins, self._states(joins), joins, wanted)
-            fresh[:, :old] = untouched[:, :old].where(live[:-1, :old], fresh[:, :old])
-            scores[settled:] = fresh[settled:]
+        # By state, not by slot. A score stands for as long as the same mentions make its state.
+        known = self._offsets.new_full((count, len(self.ids)), torch.nan)
+        if old:
+            pairs = torch.cartesian_prod(self._steps, self._slots[:old])
+            known[:, :old] = self._score(joins, self._memory.entities, self._slots, pairs).view(
+                -1, old
+            )
+        guess = joins.tolist()
+        while True:
+            owners, live = self._lifetimes(joins)
+            missing = (live[:-1] & known.isnan())[:, old:].nonzero()
+            if len(missing):
+                fresh = self._score(joins, self._states(joins), joins, missing)
+                known[missing[:, 0], missing[:, 1] + old] = fresh
+            pairs = live[:-1].nonzero()
+            scores = self._table(pairs, owners, known[pairs[:, 0], pairs[:, 1]])
             best, choices = scores.max(dim=1)
             revised = _follow(choices.where(best > 0, -1).tolist(), old)
-            changed = [step for step in range(count) if revised[step] != guess[step]]
-            guess, settled = revised, changed[0] + 1 if changed else count
-            joins = torch.tensor(guess, device=joins.device)
-        return joins, scores
+            if revised == guess:
+                return joins, scores
+            before, guess, joins = joins, revised, torch.tensor(revised, device=joins.device)
+            remade = ((before[:, None] == before) != (joins[:, None] == joins)).tril().any(1)
+            known[:, old:].masked_fill_(remade | (before != joins), torch.nan)
 
     def memory_after(self, joins: Tensor) -> Memory:
         """Detached, so that no gradient flows from one passage into an earlier one."""
@@ -108,14 +115,18 @@ class Passage:
         replaced = steps[:-1].where(replaces, len(joins)).amin(0)
         return owners, (made < steps) & (steps <= replaced)
 
-    def _score(self, joins: Tensor, states: Entities, owners: Tensor, wanted: Tensor) -> Tensor:
-        """(mentions, slots) from the `wanted` (mentions, states) pairs."""
-        pairs = wanted.nonzero()
-        shape = (len(joins), len(self.ids))
-        cells = pairs[:, 0] * shape[1] + owners[pairs[:, 1]]
-        scores = self._linker(self._mentions, states, pairs, self._attention_at(joins, cells))
-        table = scores.new_full((shape[0] * shape[1],), -torch.inf)
-        return table.index_copy(0, cells, scores + self._offsets[pairs[:, 0]]).view(shape)
+    def _score(self, joins: Tensor, states: Entities, owners: Tensor, pairs: Tensor) -> Tensor:
+        """(pairs,) for (pairs, 2) mentions and states."""
+        attention = self._attention_at(joins, self._cells(pairs, owners))
+        return self._linker(self._mentions, states, pairs, attention) + self._offsets[pairs[:, 0]]
+
+    def _cells(self, pairs: Tensor, owners: Tensor) -> Tensor:
+        """Where each pair lies in a flattened (mentions, slots) table."""
+        return pairs[:, 0] * len(self.ids) + owners[pairs[:, 1]]
+
+    def _table(self, pairs: Tensor, owners: Tensor, scores: Tensor) -> Tensor:
+        table = scores.new_full((len(self._steps) * len(self.ids),), -torch.inf)
+        return table.index_copy(0, self._cells(pairs, owners), scores).view(len(self._steps), -1)
 
     def _attention_at(self, joins: Tensor, cells: Tensor) -> Tensor | None:
         """(cells, heads): the attention that a mention pays to the recent mentions in a slot."""

@@ -1,0 +1,168 @@
+import json
+from dataclasses import replace
+
+import _jsonnet
+import pytest
+import tiny
+import torch
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+from allennlp.common.util import import_module_and_submodules
+
+from coref_plugin.document import Document
+from coref_plugin.models.stream import Options
+from coref_plugin.training import archives
+
+GIVEN = Options(given_mentions=True)
+DEVICES = [
+    "cpu",
+    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
+]
+
+
+def train(folder, preset, extra, singletons=True):
+    """Five documents, as both train and dev."""
+    import_module_and_submodules("coref_plugin")
+    data = tiny.ROOT / "fixtures" / "tiny" / "train.jsonl"
+    config = (
+        f"(import '{tiny.ROOT}/training_configs/lib/experiment.libsonnet')("
+        f"{tiny.preset(preset, extra)}, {{type: 'coref_documents'}}, '{data}', '{data}',"
+        f"singletons={json.dumps(singletons)})"
+    )
+    model = train_model(Params(json.loads(_jsonnet.evaluate_snippet("run", config))), folder)
+    return model, json.loads((folder / "metrics.json").read_text())
+
+
+def clusters(model, documents, options=Options()):
+    return [result.document.clusters for result in model.resolve(documents, options)]
+
+
+@pytest.fixture(scope="module")
+def trained(fixture_archive):
+    return archives.load(fixture_archive).model
+
+
+@pytest.mark.parametrize("preset, singletons", [("fast", True), ("fast", False), ("paper", True)])
+def test_it_overfits_five_documents_and_loads_the_same(tmp_path, preset, singletons):
+    calm = "{model+: {context+: {input_dropout: 0, dropout: 0}}}"
+    if preset == "paper":
+        calm = (
+            "{model+: {detector+: {dropout: 0}, linker+: {dropout: 0}}, trainer+: {patience: 30}}"
+        )
+    extra = f"{{epochs:: {15 if preset == 'fast' else 30}, learning_rate:: 0.02}} + {calm}"
+    model, metrics = train(tmp_path, preset, extra, singletons)
+    assert metrics["best_validation_coref_f1"] > 0.9
+    found = clusters(archives.load(tmp_path / "model.tar.gz").model, tiny.documents())
+    assert found == clusters(model, tiny.documents())
+    assert any(len(cluster) == 1 for document in found for cluster in document) == singletons
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("preset", ["fast", "paper"])
+def test_every_trainable_parameter_gets_a_gradient(preset, device):
+    keys = {"encoder": {"trainable_layers": 1}, "mention_threshold": None, "singletons": False}
+    model = tiny.model(preset, **keys).to(device)
+    with torch.no_grad():
+        for parameter in model.detector.parameters():
+            parameter += 0.5 * torch.randn_like(parameter)  # so that some spans are likely
+        model.linker.output[-1].bias += 10  # so that some mentions join, and the gate is used
+    model([tiny.story(20)])["loss"].backward()
+    for name, parameter in model.named_parameters():
+        if not parameter.requires_grad:
+            assert parameter.grad is None, name
+        elif not name.endswith("key.bias"):  # softmax ignores it
+            assert parameter.grad.isfinite().all() and parameter.grad.any(), name
+
+
+@pytest.mark.parametrize("preset", ["fast", "paper"])
+@pytest.mark.parametrize("gold_mentions", [False, True])
+@pytest.mark.parametrize(
+    "document",
+    [
+        Document("no clusters", [["Rain", "fell", "."]]),
+        Document("no words", []),
+        Document("odd words", [["Mira", "", "\u200b"], ["She", "won"]], [[(0, 1), (3, 3)]]),
+        Document("one long sentence", [["a"] * 300], [[(0, 0), (120, 130), (299, 299)]]),
+    ],
+    ids=lambda document: document.id,
+)
+def test_awkward_documents_train_and_predict(preset, gold_mentions, document):
+    model = tiny.model(preset, gold_mentions=gold_mentions)
+    loss = model([document])["loss"]
+    loss.backward()
+    assert loss.isfinite()
+    (result,) = model.resolve([document])
+    assert result.document.sentences == document.sentences
+    assert not gold_mentions or result.document.mentions == document.mentions
+
+
+def test_the_loss_covers_a_gold_span_that_pruning_drops():
+    model = tiny.model("paper", mention_threshold=100).eval()
+    document = Document("d", [["Mira", "ran"]], [[(0, 0)]])
+    (encoded,) = model.encode(list(model.encoder.segmenter(document.sentences)), cached=True)
+    mira, *others = model.detector(encoded, encoded.spans(None), model.span_embedder).sigmoid()
+    expected = -mira.log() - sum((1 - other).log() for other in others)
+    torch.testing.assert_close(sum(model.passage_losses(document)), expected)
+
+
+def test_a_mention_too_wide_to_find_counts_against_recall():
+    model = tiny.model(max_span_width=1, mention_threshold=None).eval()
+    model.detector.width.data += 20
+    model([Document("d", [["the", "boat", "sank"]], [[(0, 1)], [(2, 2)]])])
+    assert model.get_metrics(reset=True)["mention_recall"] == 0.5
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("runtime", ["torch", "int8"])
+def test_batches_across_documents_change_nothing(fixture_archive, runtime, device):
+    model = archives.load(fixture_archive).model.to(device)
+    model.set_runtime("bf16" if (runtime, device) == ("int8", "cuda") else runtime)
+    documents = [*tiny.documents(), Document("empty", []), tiny.story(30)]
+    together = clusters(model, documents)
+    assert together == [clusters(model, [document])[0] for document in documents]
+    assert all(together[:5])
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_bf16_finds_what_fp32_does(fixture_archive, trained, device):
+    model = archives.load(fixture_archive).model.to(device)
+    model.set_runtime("bf16")
+    assert clusters(model, tiny.documents()[:2]) == clusters(trained, tiny.documents()[:2])
+
+
+def test_values_are_read_back_a_few_times_a_segment_and_not_once_a_span(trained):
+    document = tiny.story(18)
+    assert len(list(trained.encoder.segmenter(document.sentences))) == 1
+    waits = []
+
+    class Waits(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, _types, args=(), kwargs=None):
+            if function.__name__ in ("item", "tolist", "nonzero", "cpu", "__bool__", "__index__"):
+                waits.append(function)
+            return function(*args, **(kwargs or {}))
+
+    with Waits():
+        clusters(trained, [document], GIVEN)
+    assert 0 < len(waits) < len(document.mentions) / 2
+
+
+def test_documents_are_read_only_as_results_are_asked_for(trained):
+    documents = iter([tiny.story(20)] * 1000)
+    next(trained.resolve(documents))
+    assert len(list(documents)) > 950
+
+
+def test_the_memory_never_passes_its_cap_and_loses_no_mention():
+    model = tiny.model(eviction={"max_entities": 4})
+    stream = model.stream(replace(GIVEN, threshold=100))
+    for seed in range(3):
+        stream.feed(tiny.story(5, seed))
+        assert len(stream._memory.entities) == 4
+    assert len(stream.clusters()) == 45
+    assert stream.clusters()[-1] == [(88, 88)]
+
+
+def test_a_threshold_trades_links_for_singletons(trained):
+    document = tiny.story(8)
+    assert len(clusters(trained, [document], replace(GIVEN, threshold=100))[0]) == 24
+    assert len(clusters(trained, [document], replace(GIVEN, threshold=-100))[0]) == 1

@@ -1,0 +1,113 @@
+"""The batched linker against the algorithm as the paper states it, a span and a pair at a time."""
+
+from dataclasses import replace
+from functools import reduce
+from operator import add
+
+import pytest
+import tiny
+import torch
+
+from coref_plugin.models.stream import Options
+from coref_plugin.modules import spelling
+from coref_plugin.modules.cursor import Cursor, windows
+from coref_plugin.modules.gates import FeedForwardGate
+from coref_plugin.modules.memory import Eviction, Memory
+from coref_plugin.modules.mentions import Entities, Place
+
+
+def all_mentions(model, document):
+    cursor = Cursor()
+    found = [
+        model.find_mentions(window, *model.encode([window.segment], False), cursor, given=True)
+        for window in windows(document, model.encoder.segmenter)
+    ]
+    return reduce(add, found)
+
+
+def joined(gate, entity, mention):
+    x = mention.vector
+    if isinstance(gate, FeedForwardGate):
+        weight = torch.ones(1)
+        alpha = gate.alpha(torch.cat([x, entity.vector], 1)) if entity.size else 1
+    else:
+        weight = (4 * (gate.log_weight(x)[0] / 4).tanh()).exp()
+        alpha = weight / (weight + entity.weight)
+    return Entities(
+        alpha * x + (1 - alpha) * entity.vector,
+        entity.weight + weight,
+        entity.size + 1,
+        x,
+        mention.place,
+        mention.keys,
+        entity.sketch + spelling.sketch(mention.keys),
+        entity.gist + mention.gist,
+    )
+
+
+def loop(model, mentions):
+    """The entity that each mention joins, named by its first mention, and each score on the way."""
+    entities, joins, scores = {}, [], {}
+    for step in range(len(mentions)):
+        mention = mentions[step : step + 1]
+        best, best_score = step, 0
+        if model.linker.recent:
+            weights, rows = model.linker.recent(mention, mentions[:step])
+        for name, entity in entities.items():
+            attention = None
+            if model.linker.recent:
+                attention = weights[:, [joins[row] == name for row in rows[0]]].sum(1)
+            score = model.linker(mention, entity, torch.tensor([[0, 0]]), attention).item()
+            scores[step, name] = score
+            if score > best_score:
+                best, best_score = name, score
+        entity = entities.get(best) or Memory.empty(mention).entities.blank(1)
+        entities[best] = joined(model.gate, entity, mention)
+        joins.append(best)
+    return joins, scores
+
+
+@pytest.mark.parametrize("preset, linker", [("fast", {"window": 5}), ("paper", {"dropout": 0})])
+@torch.no_grad()
+def test_batches_equal_a_plain_loop(preset, linker):
+    model = tiny.model(preset, linker=linker, eviction={}, encoder={"segment_length": 40}).eval()
+    document = tiny.story(14)
+    mentions = all_mentions(model, document)
+    # Shift the random linker until some mentions link and some do not.
+    alone = model.passage(mentions, None, True).scores(torch.arange(len(mentions)))
+    model.linker.output[-1].bias -= alone[alone.isfinite()].quantile(0.7)
+    joins, scores = loop(model, mentions)
+    assert 3 < len(set(joins)) < len(joins) - 10
+
+    passage = model.passage(mentions, None, given=True)
+    decided, table = passage.decide()
+    assert decided.tolist() == joins
+    for batched in (table, passage.scores(decided)):
+        found = {tuple(c): batched[tuple(c)].item() for c in batched.isfinite().nonzero().tolist()}
+        assert found == pytest.approx(scores, abs=1e-4)
+
+    # The same again when the memory is carried from segment to segment.
+    assert len(list(model.encoder.segmenter(document.sentences))) > 2
+    (result,) = model.resolve([document], Options(given_mentions=True))
+    expected = [
+        [span for span, join in zip(document.mentions, joins) if join == name]
+        for name in sorted(set(joins))
+    ]
+    assert result.document.clusters == expected
+
+
+def memory_of(sizes, last_pieces):
+    blank = Memory.empty(all_mentions(tiny.model(), tiny.story(1)))
+    entities = replace(blank.entities.blank(len(sizes)), size=torch.tensor(sizes))
+    Place.columns(entities.last_place).piece.copy_(torch.tensor(last_pieces))
+    return replace(blank, entities=entities, ids=torch.arange(len(sizes)))
+
+
+def test_idle_entities_go_as_in_the_paper():
+    memory = memory_of(sizes=[1, 1, 2, 2], last_pieces=[1399, 1400, 799, 800])
+    assert Eviction(singleton_idle=600, entity_idle=1200)(memory, 2000).ids.tolist() == [1, 3]
+
+
+def test_a_main_character_outlasts_newer_singletons():
+    memory = memory_of(sizes=[200, 1, 1], last_pieces=[0, 9000, 9990])
+    assert Eviction(max_entities=2)(memory, 10_000).ids.tolist() == [0, 2]
