@@ -29,7 +29,7 @@ them to us ; she was not pleased ! I think so ."""
 
 
 class Int8Runtime:
-    """Stands in for `TransformerEncoder.read_layers`. Converts on first use, then from the cache."""
+    """Stands in for `TransformerEncoder.read_layers`. Converts once, into the cache."""
 
     def __init__(self, encoder: TransformerEncoder) -> None:
         self._encoder = encoder

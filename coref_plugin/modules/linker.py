@@ -53,7 +53,9 @@ class Linker(nn.Module, FromParams):
         self.feature_term = nn.Linear(feature_size or feature_dim, hidden_size, bias=False)
         if not feature_size:
             nn.init.normal_(self.feature_term.weight, std=0.25)  # few of its inputs are not 0
-        self.output = nn.Sequential(nn.ReLU(inplace=True), RowDropout(dropout), nn.Linear(hidden_size, 1))
+        self.output = nn.Sequential(
+            nn.ReLU(inplace=True), RowDropout(dropout), nn.Linear(hidden_size, 1)
+        )
 
     def forward(
         self, mentions: Mentions, entities: Entities, pairs: Tensor, attention: Tensor | None

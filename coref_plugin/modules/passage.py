@@ -43,7 +43,9 @@ class Passage:
         owners, live = self._lifetimes(joins)
         states = self._memory.entities + self._states(joins)
         pairs = live[:-1].nonzero()
-        return self._table(pairs, owners, self._score(joins, states, owners, pairs))
+        scores = self._score(joins, states, owners, pairs)
+        table = scores.new_full((len(joins) * len(self.ids),), -torch.inf)
+        return table.index_copy(0, self._cells(pairs, owners), scores).view(len(joins), -1)
 
     def decide(self) -> tuple[Tensor, Tensor]:
         """The slots that greedy left-to-right linking picks, and the scores behind them.
@@ -69,8 +71,9 @@ class Passage:
             if len(missing):
                 fresh = self._score(joins, self._states(joins), joins, missing)
                 known[missing[:, 0], missing[:, 1] + old] = fresh
-            pairs = live[:-1].nonzero()
-            scores = self._table(pairs, owners, known[pairs[:, 0], pairs[:, 1]])
+            current = known.where(live[:-1], -torch.inf)  # at most one state a slot
+            scores = torch.full_like(known, -torch.inf)
+            scores.scatter_reduce_(1, owners.expand_as(known), current, "amax")
             best, choices = scores.max(dim=1)
             revised = _follow(choices.where(best > 0, -1).tolist(), old)
             if revised == guess:
@@ -123,10 +126,6 @@ class Passage:
     def _cells(self, pairs: Tensor, owners: Tensor) -> Tensor:
         """Where each pair lies in a flattened (mentions, slots) table."""
         return pairs[:, 0] * len(self.ids) + owners[pairs[:, 1]]
-
-    def _table(self, pairs: Tensor, owners: Tensor, scores: Tensor) -> Tensor:
-        table = scores.new_full((len(self._steps) * len(self.ids),), -torch.inf)
-        return table.index_copy(0, self._cells(pairs, owners), scores).view(len(self._steps), -1)
 
     def _attention_at(self, joins: Tensor, cells: Tensor) -> Tensor | None:
         """(cells, heads): the attention that a mention pays to the recent mentions in a slot."""

@@ -25,7 +25,7 @@ class RecentAttention(nn.Module):
         self.feature_query = nn.Linear(span_dim, _HEADS * (features.dim + features.similarity))
 
     def forward(self, mentions: Mentions, recent: Mentions) -> tuple[Tensor, Tensor]:
-        """(mentions, window, heads) weights, and the row of `recent + mentions` that each is for."""
+        """(mentions, window, heads) weights, and the row of `recent + mentions` for each."""
         known = recent + mentions
         count, device = len(mentions), mentions.vector.device
         rows = torch.arange(count, device=device)[:, None] + len(recent)
@@ -47,5 +47,5 @@ class RecentAttention(nn.Module):
 
     @staticmethod
     def describe(shares: Tensor) -> Tensor:
-        """(pairs, output_dim) for the (pairs, heads) attention that fell on an entity's mentions."""
+        """(pairs, output_dim) for the (pairs, heads) attention paid to an entity's mentions."""
         return torch.cat([2 * shares, (100 * shares).log1p() / 2], dim=1)

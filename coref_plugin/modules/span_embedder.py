@@ -1,5 +1,6 @@
 """Span vectors: [x_a; x_b; f(x_a..x_b); phi(a, b)] in appendix A of Xia and Van Durme (2021)."""
 
+import re
 from dataclasses import dataclass
 
 import torch
@@ -9,6 +10,9 @@ from torch import Tensor, nn
 from coref_plugin.modules.segmenter import Segment
 
 _EXACT_WIDTHS = 30
+# Emoji and invisible characters. Corpora have too few for a model to learn that they are no part of
+# the name beside them.
+_ORNAMENT = re.compile(r"[\s\u200b-\u200f\u2060\u2600-\u27bf\ufe0f\ufeff\U0001f000-\U0001faff]*")
 
 
 @dataclass
@@ -20,6 +24,7 @@ class EncodedSegment:
     first_row: Tensor  # (words,)
     last_row: Tensor  # (words,)
     sentence: Tensor  # (words,)
+    plain: Tensor  # (words,), whether it may begin or end a longer mention
 
     @classmethod
     def of(cls, segment: Segment, vectors: Tensor, pretrained: Tensor) -> "EncodedSegment":
@@ -27,12 +32,14 @@ class EncodedSegment:
         rows = torch.tensor([1] * len(segment.words) if pooled else segment.piece_counts)
         ends = rows.cumsum(0)
         sentence = torch.repeat_interleave(torch.tensor(segment.sentence_lengths))
-        layout = (part.to(vectors.device) for part in (ends - rows, ends - 1, sentence))
+        plain = torch.tensor([not _ORNAMENT.fullmatch(word) for word in segment.words])
+        layout = (part.to(vectors.device) for part in (ends - rows, ends - 1, sentence, plain))
         return cls(vectors, pretrained, *layout)
 
     def spans(self, max_width: int | None) -> Tensor:
         """(spans, 2), in text order: each run of words within a sentence, up to a width."""
-        allowed = (self.sentence[:, None] == self.sentence).triu()
+        allowed = (self.sentence[:, None] == self.sentence) & self.plain[:, None] & self.plain
+        allowed = allowed.triu().fill_diagonal_(True)
         return (allowed if max_width is None else allowed.tril(max_width - 1)).nonzero()
 
 

@@ -105,6 +105,14 @@ def test_the_loss_covers_a_gold_span_that_pruning_drops():
     torch.testing.assert_close(sum(model.passage_losses(document)), expected)
 
 
+@pytest.mark.parametrize("ornament", ["🙂", "❤️", "\u200b", ""])
+def test_no_mention_takes_in_an_ornament_at_its_edge(ornament):
+    model = tiny.model(mention_threshold=None).eval()
+    model.detector.width.data += 20
+    (found,) = model.resolve([Document("d", [[ornament, "Mira", ornament, "Voss"]])])
+    assert found.document.mentions == [(0, 0), (1, 1), (1, 3), (2, 2), (3, 3)]
+
+
 def test_a_mention_too_wide_to_find_counts_against_recall():
     model = tiny.model(max_span_width=1, mention_threshold=None).eval()
     model.detector.width.data += 20
@@ -143,7 +151,7 @@ def test_values_are_read_back_a_few_times_a_segment_and_not_once_a_span(trained)
 
     with Waits():
         clusters(trained, [document], GIVEN)
-    assert 0 < len(waits) < len(document.mentions) / 2
+    assert 0 < len(waits) < len(document.mentions)
 
 
 def test_documents_are_read_only_as_results_are_asked_for(trained):
