@@ -10,7 +10,7 @@ import torch
 from allennlp.common import Lazy
 from allennlp.data import Vocabulary
 from allennlp.models import Model
-from more_itertools import chunked
+from more_itertools import chunked, mark_ends
 from torch import Tensor
 
 from coref_plugin.document import Document, Span
@@ -123,7 +123,8 @@ class IncrementalCoref(ArchivedModel):
         """The loss of each passage. Memory carries over between them, but gradients do not."""
         supervision = Supervision(document.clusters)
         cursor, memory = Cursor(), None
-        for batch in chunked(windows(document, self.encoder.segmenter), self._passage_segments):
+        batches = chunked(windows(document, self.encoder.segmenter), self._passage_segments)
+        for _, is_last, batch in mark_ends(batches):
             encoded = self.encode([window.segment for window in batch], cached=True)
             found = [self._learn_mentions(*pair, cursor) for pair in zip(batch, encoded)]
             mentions = reduce(add, (part for part, _ in found))
@@ -132,7 +133,8 @@ class IncrementalCoref(ArchivedModel):
                 passage = self.passage(mentions, memory, self.gold_mentions)
                 joins, link_loss = self._learn_links(passage, mentions, supervision)
                 loss = loss + link_loss
-                memory = self.eviction(passage.memory_after(joins), cursor.pieces)
+                if not is_last:
+                    memory = self.eviction(passage.memory_after(joins), cursor.pieces)
             yield loss
 
     def encode(self, segments: Sequence[Segment], cached: bool) -> list[EncodedSegment]:

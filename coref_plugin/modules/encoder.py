@@ -102,10 +102,6 @@ class TransformerEncoder(nn.Module, FromParams):
         self._config.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def fingerprint(self) -> str:
-        """A hash of the frozen tensors."""
-        return self._layer_digest(self._frozen_depth)
-
     def _freeze(self, trainable_layers: int) -> int:
         """Give the number of the top frozen layer, or -1 if not even the embeddings are."""
         if trainable_layers < 0:
@@ -184,7 +180,7 @@ class TransformerEncoder(nn.Module, FromParams):
         states: Sequence[Tensor] = ()
         outputs = []
         for layer, pooled in wanted:
-            key = _hash(f"{self._layer_digest(layer)}{pooled}{text}".encode())
+            key = _hash(f"{self._digests[layer]}{pooled}{text}".encode())
             output = self._cache.get(key)
             if output is None:
                 with torch.no_grad(), torch.autocast(self.transformer.device.type, enabled=False):
@@ -200,28 +196,27 @@ class TransformerEncoder(nn.Module, FromParams):
             return layer_stack.gives_tuple(self.transformer, self._stack[0])
 
     @cached_property
-    def _digests(self) -> list[tuple[int, str]]:
-        """The layer and the hash of each frozen tensor. Those outside any layer count as 0."""
+    def _digests(self) -> dict[int, str]:
+        """For each frozen layer, a hash of all that its output depends on and nothing above it."""
         layer_of = {
             id(tensor): number
             for number, layer in enumerate(self._stack, 1)
             for tensor in layer.parameters()
         }
-        return [
+        tensors = [
             (layer_of.get(id(tensor), 0), _hash(tensor.detach().cpu().contiguous().numpy().data))
             for tensor in self.transformer.parameters()
             if not tensor.requires_grad
         ]
-
-    def _layer_digest(self, layer: int) -> str:
-        """A hash of all that this layer's output depends on, and of nothing above it."""
-        hashes = sorted(digest for number, digest in self._digests if number <= layer)
         # What follows the layers, such as a final norm, acts on the top output alone.
-        ends_in_layer = bool(self._stack) and list(self.transformer.modules())[-1] in set(
-            self._stack[-1].modules()
-        )
-        normed = layer == self.layers[-1] and not ends_in_layer
-        return _hash(f"{self._config.model_type}{layer}{normed}{hashes}".encode())
+        *_, last = self.transformer.modules()
+        has_tail = not self._stack or last not in self._stack[-1].modules()
+        digests = {}
+        for layer in range(self._frozen_depth + 1):
+            hashes = sorted(digest for number, digest in tensors if number <= layer)
+            normed = has_tail and layer == self.layers[-1]
+            digests[layer] = _hash(f"{self._config.model_type}{layer}{normed}{hashes}".encode())
+        return digests
 
 
 def _hash(content: bytes | memoryview) -> str:

@@ -34,7 +34,7 @@ class Muon(Optimizer, torch.optim.Optimizer):
         super().__init__(make_parameter_groups(model_parameters, parameter_groups), defaults)
 
     @torch.no_grad()
-    def step(self, closure: None = None) -> None:
+    def step(self) -> None:  # type: ignore[override]  # the trainer passes no closure
         for group in self.param_groups:
             for parameter in (p for p in group["params"] if p.grad is not None):
                 is_matrix = parameter.dim() == 2 and min(parameter.shape) >= _MIN_SIDE

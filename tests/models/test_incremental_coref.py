@@ -107,7 +107,7 @@ def test_the_loss_covers_a_gold_span_that_pruning_drops():
 
 @pytest.mark.parametrize("ornament", ["🙂", "❤️", "\u200b", ""])
 def test_no_mention_takes_in_an_ornament_at_its_edge(ornament):
-    model = tiny.model(mention_threshold=None).eval()
+    model = tiny.model(mention_threshold=None, spans_per_word=3).eval()
     model.detector.width.data += 20
     (found,) = model.resolve([Document("d", [[ornament, "Mira", ornament, "Voss"]])])
     assert found.document.mentions == [(0, 0), (1, 1), (1, 3), (2, 2), (3, 3)]

@@ -4,4 +4,5 @@
     exclude: ['GUM_%s_*' % genre for genre in ['essay', 'fiction', 'letter', 'podcast', 'whow']],
   },
   model+: { slim: true },
+  trainer+: { num_epochs: 4 },
 }

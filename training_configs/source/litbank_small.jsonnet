@@ -1,0 +1,2 @@
+// LitBank fold 0 from scratch with the `small` preset. Set LITBANK_ROOT.
+(import '../lib/small_run.libsonnet')('litbank') + { trainer+: { num_epochs: 6 } }
