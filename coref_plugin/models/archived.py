@@ -24,7 +24,11 @@ from coref_plugin.training.stored import (
     save_tensors,
     unpacked,
 )
-from coref_plugin.training.untrusted import check_encoder_files, clean_encoder_files
+from coref_plugin.training.untrusted import (
+    check_encoder_files,
+    check_encoder_is_not_local,
+    clean_encoder_files,
+)
 
 
 class ArchivedModel(Model):
@@ -97,6 +101,8 @@ def _inherit_name(params: Params, stored: Stored) -> str:
 
 
 def _agree_on_encoder(params: Params, source: Stored) -> str:
+    if not (params.params.get("encoder") or {}).get("model_name"):
+        check_encoder_is_not_local(source)
     ours, theirs = _inherit_name(params, source), source.manifest.encoder
     # A name may lack its publisher, and a folder may have moved. A slim source has fingerprints.
     if not source.manifest.slim and Path(ours).name != Path(theirs).name:

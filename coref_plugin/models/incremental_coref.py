@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import reduce
+from itertools import chain, repeat, takewhile
 from operator import add
 from typing import Any
 
@@ -10,7 +11,7 @@ import torch
 from allennlp.common import Lazy
 from allennlp.data import Vocabulary
 from allennlp.models import Model
-from more_itertools import chunked, mark_ends
+from more_itertools import mark_ends, split_into
 from torch import Tensor
 
 from coref_plugin.document import Document, Span
@@ -123,8 +124,10 @@ class IncrementalCoref(ArchivedModel):
         """The loss of each passage. Memory carries over between them, but gradients do not."""
         supervision = Supervision(document.clusters)
         cursor, memory = Cursor(), None
-        batches = chunked(windows(document, self.encoder.segmenter), self._passage_segments)
-        for _, is_last, batch in mark_ends(batches):
+        # Later passages meet a full memory, so they are shorter, to have no more pairs to score.
+        sizes = chain([self._passage_segments], repeat(max(self._passage_segments // 3, 1)))
+        batches = split_into(windows(document, self.encoder.segmenter), sizes)
+        for _, is_last, batch in mark_ends(takewhile(bool, batches)):
             encoded = self.encode([window.segment for window in batch], cached=True)
             found = [self._learn_mentions(*pair, cursor) for pair in zip(batch, encoded)]
             mentions = reduce(add, (part for part, _ in found))

@@ -20,7 +20,7 @@ from coref_plugin.modules.layer_cache import cache_folder
 
 logger = logging.getLogger(__name__)
 
-_RECIPE = 1  # part of the cached file's name: raise it when the conversion changes
+_RECIPE = 2  # part of the cached file's name: raise it when the conversion changes
 
 # Any text shows which dimensions run large, for they are the same in all.
 _SAMPLE = """“ Where were you ? ” Mira asked . Ivo , who had left the harbour at 9 , said that he
@@ -67,14 +67,52 @@ class Int8Runtime:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
+class _FusedAttention(torch.autograd.Function):
+    """Is exported as ONNX Runtime's own operator, which never builds the table of weights."""
+
+    @staticmethod
+    def forward(_ctx: Any, q: Tensor, k: Tensor, v: Tensor, heads: int, scale: float) -> Tensor:
+        q, k, v = (rows.unflatten(2, (heads, -1)).transpose(1, 2) for rows in (q, k, v))
+        weights = (q @ k.transpose(2, 3) * scale).softmax(dim=3)
+        return (weights @ v).transpose(1, 2).flatten(2)
+
+    @staticmethod
+    def symbolic(graph: Any, q: Any, k: Any, v: Any, heads: int, scale: float) -> Any:
+        name = "com.microsoft::MultiHeadAttention"
+        return graph.op(name, q, k, v, num_heads_i=heads, scale_f=scale).setType(q.type())
+
+
+def _attention(
+    _module: nn.Module,
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    _mask: None,
+    scaling: float | None = None,
+    **_: Any,
+) -> tuple[Tensor, None]:
+    heads, size = int(q.size(1)), int(q.size(3))
+    rows = [part.transpose(1, 2).reshape(1, -1, heads * size) for part in (q, k, v)]
+    return _FusedAttention.apply(*rows, heads, scaling or size**-0.5), None
+
+
 class _Layers(nn.Module):
     """The encoder from its word embeddings up. Their table stays in torch."""
 
     def __init__(self, encoder: TransformerEncoder) -> None:
+        from transformers import AttentionInterface
+
         super().__init__()
         shared = {id(tensor): tensor for tensor in encoder.transformer.parameters()}
         self.transformer = deepcopy(encoder.transformer, shared).eval()
+        # The fused operator takes no mask, and a sliding window needs one.
+        fused = "sliding_attention" not in (
+            getattr(self.transformer.config, "layer_types", None) or ()
+        )
+        AttentionInterface.register("coref_onnx", _attention)
         self.transformer.set_attn_implementation("eager")
+        if fused and self.transformer._supports_attention_backend:
+            self.transformer.set_attn_implementation("coref_onnx")
         self._layers = encoder.layers
 
     def forward(self, embedded: Tensor) -> tuple[Tensor, ...]:
@@ -106,6 +144,7 @@ def _smooth(network: nn.Module, sample: Tensor) -> None:
 @torch.inference_mode(False)
 @torch.no_grad()
 def _convert(encoder: TransformerEncoder, path: Path) -> None:
+    from onnx import TensorProto
     from onnxruntime.quantization import quantize_dynamic
 
     segment = next(encoder.segmenter([_SAMPLE.split()]))
@@ -130,7 +169,14 @@ def _convert(encoder: TransformerEncoder, path: Path) -> None:
         logging.disable(logging.WARNING)  # it advises a step that the session does by itself
         try:
             # With the full range of weights, sums overflow on CPUs that have AVX2 but not VNNI.
-            quantize_dynamic(exported, quantised, ["MatMul"], per_channel=True, reduce_range=True)
+            quantize_dynamic(
+                exported,
+                quantised,
+                ["MatMul"],
+                per_channel=True,
+                reduce_range=True,
+                extra_options={"DefaultTensorType": TensorProto.FLOAT},
+            )
         finally:
             logging.disable(disabled)
         quantised.replace(path)

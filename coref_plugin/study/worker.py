@@ -133,7 +133,9 @@ def _load(cell: Cell, archive: str | Path) -> Any:
     device = cell.config["trainer"].get("cuda_device")
     if device is None:
         device = 0 if torch.cuda.is_available() else -1
-    return archives.load(archive, cuda_device=device).model
+    encoder = cell.config["model"].get("encoder", {}).get("model_name")
+    folder = encoder if encoder and Path(encoder).is_dir() else None
+    return archives.load(archive, encoder_folder=folder, cuda_device=device).model
 
 
 def _replay(folder: CellFolder, gold: dict[str, list[Document]]) -> list[Json]:

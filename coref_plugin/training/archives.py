@@ -21,7 +21,13 @@ from coref_plugin.training.stored import (
     read_json,
     unpacked,
 )
-from coref_plugin.training.untrusted import check_any_config, check_our_config
+from coref_plugin.training.untrusted import (
+    check_any_config,
+    check_encoder_is_not_local,
+    check_our_config,
+)
+
+_ENCODER_NAME = "model.encoder.model_name"
 
 
 def load(
@@ -37,7 +43,7 @@ def load(
     """
     changes = parse_overrides(overrides) if isinstance(overrides, str) else dict(overrides)
     if encoder_folder is not None:
-        changes["model.encoder.model_name"] = str(encoder_folder)
+        changes[_ENCODER_NAME] = str(encoder_folder)
     with unpacked(path) as folder:
         Manifest.read(folder)  # refuses other models' archives
         archive = load_folder(folder, cuda_device, json.dumps(changes) if changes else "")
@@ -45,15 +51,24 @@ def load(
     return archive
 
 
-def load_folder(folder: Path, *args: Any, **kwargs: Any) -> archival.Archive:
+def load_folder(
+    folder: Path,
+    cuda_device: int = -1,
+    overrides: str | dict[str, Any] = "",
+    weights_file: str | None = None,
+) -> archival.Archive:
     """AllenNLP's `load_archive`, for any model's archive once it is unpacked."""
     check_any_config(read_json(folder / CONFIG))
     if (folder / MANIFEST).exists():
         for package in ("dataset_readers", "modules", "models", "predictors"):
             import_module_and_submodules(f"coref_plugin.{package}")
-        check_our_config(Stored(folder).config, ArchivedModel)
+        stored = Stored(folder)
+        check_our_config(stored.config, ArchivedModel)
+        changes = parse_overrides(overrides) if isinstance(overrides, str) else overrides
+        if _ENCODER_NAME not in changes:
+            check_encoder_is_not_local(stored)
     with only_registered_names():
-        return archival.load_archive.__wrapped__(folder, *args, **kwargs)
+        return archival.load_archive.__wrapped__(folder, cuda_device, overrides, weights_file)
 
 
 def write(

@@ -10,7 +10,7 @@ from allennlp.data import DatasetReader
 from allennlp.models import Model
 
 from coref_plugin.errors import CorefError
-from coref_plugin.training.stored import CONFIG, read_json
+from coref_plugin.training.stored import CONFIG, Stored, read_json
 
 # AllenNLP's own readers open files as they are built. These only wrap another reader.
 _WRAPPERS = ("sharded", "interleaving")
@@ -42,6 +42,17 @@ def check_our_config(config: dict[str, Any], base: type) -> None:
         if key == "type" and name in DatasetReader.list_available() and name not in _WRAPPERS:
             if DatasetReader.by_name(name).__module__.startswith("allennlp"):
                 raise CorefError(f"{CONFIG} may not name AllenNLP's reader {name!r}")
+
+
+def check_encoder_is_not_local(stored: Stored) -> None:
+    """For a slim archive whose encoder the user has not named. Only the user may pick a folder."""
+    named = (stored.config["model"].get("encoder") or {}).get("model_name")
+    for name in filter(None, (named, stored.manifest.encoder)):
+        if stored.manifest.slim and Path(str(name)).exists():
+            raise CorefError(
+                f"it is slim and asks for the local folder '{name}' as its encoder. To allow that, "
+                "name the folder yourself: with --encoder-folder, or as model.encoder.model_name"
+            )
 
 
 def clean_encoder_files(folder: Path) -> None:

@@ -26,7 +26,7 @@ def trained(tmp_path_factory):
         "model.ranker.spans_per_word": 0.5,
     }
     metrics = weak.train(weak.evaluate("c2f_cpu", WEAK_ROOT=weak.TINY), run, overrides)
-    archive = load_archive(run / "model.tar.gz")
+    archive = load_archive(run / "model.tar.gz", overrides=weak.ENCODER)
     return archive.model, metrics, Predictor.from_archive(archive)
 
 

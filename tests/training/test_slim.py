@@ -22,11 +22,25 @@ def weights(archive):
     return torch.load(io.BytesIO(toy.member(archive, "weights.th")))
 
 
-def test_it_holds_the_trained_tensors_alone_and_loads_as_the_same_model(toy_source, slimmed):
+def test_it_holds_the_trained_tensors_alone_and_loads_as_the_same_model(
+    toy_encoder, toy_source, slimmed
+):
     whole = archives.load(toy_source).model
     assert weights(slimmed).keys() == {n for n, p in whole.named_parameters() if p.requires_grad}
-    assert toy.differing(load_archive(slimmed).model, whole) == set()
+    named = {"model.encoder.model_name": str(toy_encoder)}
+    assert toy.differing(load_archive(slimmed, overrides=named).model, whole) == set()
     assert "train_data_path" not in json.loads(toy.member(slimmed, "config.json"))
+
+
+def test_only_the_user_may_choose_a_local_encoder(tmp_path, toy_encoder, slimmed):
+    with pytest.raises(CorefError, match="asks for the local folder"):
+        load_archive(slimmed)
+    with pytest.raises(CorefError, match="asks for the local folder"):
+        toy.train(
+            tmp_path,
+            toy_encoder,
+            {"model.source_archive": str(slimmed), "model.encoder.model_name": None},
+        )
 
 
 def test_the_command_halves_and_renames(tmp_path, toy_encoder, toy_source):
@@ -60,7 +74,8 @@ def test_a_bundled_source_keeps_its_tuned_layer_in_a_child_that_freezes_it(
     )
     if not slim_child:
         shutil.rmtree(moved)
-    child = archives.load(tmp_path / "run/model.tar.gz").model
+    folder = moved if slim_child else None
+    child = archives.load(tmp_path / "run/model.tar.gz", encoder_folder=folder).model
     assert toy.differing(child, archives.load(toy_source).model) == {"head.weight", "head.bias"}
 
 
@@ -69,4 +84,5 @@ def test_a_slim_run_never_writes_a_frozen_tensor(tmp_path, toy_encoder):
     files = [*tmp_path.glob("model_state*.th"), tmp_path / "best.th", tmp_path / "frozen.th"]
     written = {name for file in files for name in torch.load(file)}
     assert written == weights(tmp_path / "model.tar.gz").keys() == {"head.weight", "head.bias"}
-    assert toy.differing(archives.load(tmp_path / "model.tar.gz").model, model) == set()
+    loaded = archives.load(tmp_path / "model.tar.gz", encoder_folder=toy_encoder).model
+    assert toy.differing(loaded, model) == set()

@@ -111,4 +111,4 @@ def test_a_weak_student_is_a_source_for_gold_training(labels, tmp_path):
 
 
 def _weights(run):
-    return load_archive(run / "model.tar.gz").model.state_dict()
+    return load_archive(run / "model.tar.gz", overrides=weak.ENCODER).model.state_dict()
