@@ -70,7 +70,7 @@ def loop(model, mentions):
 @pytest.mark.parametrize("preset, linker", [("fast", {"window": 5}), ("paper", {"dropout": 0})])
 @torch.no_grad()
 def test_batches_equal_a_plain_loop(preset, linker):
-    keys = {"eviction": {}, "encoder": {"segment_length": 40}, "link_threshold": 0}
+    keys = {"eviction": {}, "encoder": {"segment_length": 40}}
     model = tiny.model(preset, linker=linker, **keys).eval()
     document = tiny.story(14)
     mentions = all_mentions(model, document)

@@ -38,13 +38,11 @@
     eviction: { max_entities: 300 },
     max_span_width: null,
     gold_history: true,
-    // Having seen only right entities in training, the linker is a little too ready to link.
-    link_threshold: 0.5,
     // About 2,300 words. Gradients flow within a passage, and its size bounds training memory.
     passage_segments: 6,
   },
   // Without singletons, a span that scores a little below 0 may yet have an antecedent.
-  without_singletons:: { singletons: false, mention_threshold: -2, link_threshold: 0 },
+  without_singletons:: { singletons: false, mention_threshold: -2 },
 
   trainer: {
     type: 'coref',

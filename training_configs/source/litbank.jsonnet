@@ -4,4 +4,7 @@ local root = std.extVar('LITBANK_ROOT');
 
 experiment(
   import '../lib/fast.libsonnet', { type: 'litbank', fold: 0 }, root + '#train', root + '#dev'
-)
+) + {
+  // Chosen on dev. A wrong link costs more among LitBank's long chains than it does in GUM.
+  model+: { link_threshold: 0.5 },
+}
