@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--like-reference",
         action="store_true",
         help="read as the CoNLL reference scorer does: words are not compared, and a span in "
-        "two clusters stays in the first instead of joining them",
+        "two gold clusters stays in the first instead of joining them",
     )
     parser.add_argument("--by-link-type", action="store_true", help="add F1 by kind of link")
     parser.add_argument("--by-length", action="store_true", help="add F1 by document length")
@@ -60,21 +60,21 @@ def run(args: argparse.Namespace) -> int:
     from coref_plugin.scoring.breakdown import by_length, by_link_type
     from coref_plugin.scoring.corpus import count_pairs
     from coref_plugin.scoring.counts import summarise
-    from coref_plugin.scoring.pairing import Pair, pair_documents
+    from coref_plugin.scoring.pairing import Pair, pair_documents, settle_repeats
 
     strict = not args.like_reference
     options = {"encoding": args.encoding, "fold": args.fold, "language": args.language}
-    gold = list(formats.read(args.gold, args.input_format, merge=strict, **options))
+    gold = list(formats.read(args.gold, args.input_format, **options))
 
     def paired(path: str) -> list[Pair]:
-        predicted = list(formats.read(path, language=args.language, merge=strict))
+        predicted = list(formats.read(path, language=args.language))
         try:
             pairs = pair_documents(gold, predicted, check_words=strict)
         except CorefError as error:
             raise CorefError(f"{path} does not match {args.gold}: {error}") from None
         if not any(document.clusters for document in predicted):
             logger.warning("%s holds no mention at all", path)
-        return pairs
+        return settle_repeats(pairs, path, merge_gold=strict)
 
     pairs = paired(args.predicted)
     if not any(document.clusters for document in gold):

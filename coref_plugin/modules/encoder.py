@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -57,8 +56,10 @@ class TransformerEncoder(nn.Module, FromParams):
             raise CorefError(f"cannot load the encoder {model_name!r}: {error}") from error
         if not self.tokenizer.is_fast or self._config.is_encoder_decoder:
             raise CorefError(f"{model_name!r} is not an encoder with a fast tokenizer")
-        self.layers = _layer_numbers(layers or [-1], self._config.num_hidden_layers)
-        self.transformer = _load(self._config, self.layers[-1], None if files else model_name)
+        self.layers = layer_stack.layer_numbers(layers or [-1], self._config.num_hidden_layers)
+        self.transformer = layer_stack.load(
+            self._config, self.layers[-1], None if files else model_name
+        )
         self._stack = layer_stack.find_layers(self.transformer)
         self._frozen_depth = self._freeze(trainable_layers)
         limits = [segment_length, self.tokenizer.model_max_length]
@@ -225,41 +226,3 @@ def _hash(content: bytes | memoryview) -> str:
 
 def _forget_digests(encoder: nn.Module, _keys: object) -> None:
     encoder.__dict__.pop("_digests", None)
-
-
-def _layer_numbers(layers: Sequence[float], depth: int) -> list[int]:
-    numbers = sorted(
-        {
-            max(round(layer * depth), 1)
-            if 0 < layer < 1
-            else int(layer + (depth + 1) * (layer < 0))
-            for layer in layers
-        }
-    )
-    if numbers[0] < 0 or not 1 <= numbers[-1] <= depth:
-        raise CorefError(f"cannot read layers {list(layers)} of an encoder that has {depth}")
-    return numbers
-
-
-def _load(full_config: Any, depth: int, weights: str | None) -> Any:
-    from transformers import AutoModel
-    from transformers.utils import logging
-
-    config = deepcopy(full_config)
-    config.num_hidden_layers = depth
-    if getattr(config, "layer_types", None):
-        config.layer_types = config.layer_types[:depth]
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # or it lists each layer that we leave out
-    try:
-        if weights is None:
-            transformer = AutoModel.from_config(config, dtype=torch.float32)
-        else:
-            transformer = AutoModel.from_pretrained(weights, config=config, dtype=torch.float32)
-    except OSError as error:
-        raise CorefError(f"cannot load the encoder {weights!r}: {error}") from error
-    finally:
-        logging.set_verbosity(verbosity)
-    if getattr(transformer, "pooler", None) is not None:
-        transformer.pooler = None
-    return transformer

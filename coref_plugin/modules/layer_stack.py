@@ -1,11 +1,14 @@
 """What we need to know about the inside of a Hugging Face encoder, whatever its architecture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from coref_plugin.errors import CorefError
 
 
 def find_layers(transformer: Any) -> list[nn.Module]:
@@ -46,3 +49,43 @@ def skipping(layers: list[nn.Module], states: Tensor, as_tuple: bool) -> Iterato
     finally:
         for layer in layers:
             del layer.forward
+
+
+def layer_numbers(layers: Sequence[float], depth: int) -> list[int]:
+    """Sorted numbers from 0 to `depth`, for shares of the depth and negative numbers too."""
+    numbers = sorted(
+        {
+            max(round(layer * depth), 1)
+            if 0 < layer < 1
+            else int(layer + (depth + 1) * (layer < 0))
+            for layer in layers
+        }
+    )
+    if numbers[0] < 0 or not 1 <= numbers[-1] <= depth:
+        raise CorefError(f"cannot read layers {list(layers)} of an encoder that has {depth}")
+    return numbers
+
+
+def load(full_config: Any, depth: int, weights: str | None) -> Any:
+    """The lowest `depth` layers, with no pooler. Without `weights`, they are random."""
+    from transformers import AutoModel
+    from transformers.utils import logging
+
+    config = deepcopy(full_config)
+    config.num_hidden_layers = depth
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[:depth]
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # or it lists each layer that we leave out
+    try:
+        if weights is None:
+            transformer = AutoModel.from_config(config, dtype=torch.float32)
+        else:
+            transformer = AutoModel.from_pretrained(weights, config=config, dtype=torch.float32)
+    except OSError as error:
+        raise CorefError(f"cannot load the encoder {weights!r}: {error}") from error
+    finally:
+        logging.set_verbosity(verbosity)
+    if getattr(transformer, "pooler", None) is not None:
+        transformer.pooler = None
+    return transformer

@@ -82,8 +82,21 @@ def test_scoring_imports_no_torch(write):
     assert b"100.00" in subprocess.run(command, capture_output=True, check=True).stdout
 
 
+@pytest.mark.parametrize(
+    "gold, muc_precision", [([[0, 1], [2, 3]], 1.0), ([[0, 1], [1, 2, 3]], 1.0), ([[0, 2]], 0.0)]
+)
+def test_a_repeated_span_merges_clusters_only_if_the_gold_has_one(
+    tmp_path, capsys, gold, muc_precision
+):
+    for name, clusters in ("gold", gold), ("predicted", [[0, 1], [1, 2, 3]]):
+        spans = [[[word, word] for word in cluster] for cluster in clusters]
+        line = {"id": "d", "sentences": [list("abcd")], "clusters": spans}
+        (tmp_path / f"{name}.jsonl").write_text(json.dumps(line))
+    muc = scored(capsys, tmp_path / "gold.jsonl", tmp_path / "predicted.jsonl")["muc"]
+    assert (muc["precision"], muc["recall"]) == (muc_precision, muc_precision)
+
+
 @pytest.mark.corpora
-@pytest.mark.skipif("COREF_CORPORA" not in os.environ, reason="COREF_CORPORA is unset")
 def test_every_case_of_the_reference_scorer(capsys):
     folder = Path(os.environ["COREF_CORPORA"], "scorer_cases/conll/test")
     names = {"bcub": "b_cubed", "ceafm": "ceaf_m", "ceafe": "ceaf_e"}

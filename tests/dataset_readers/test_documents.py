@@ -1,4 +1,5 @@
 import pytest
+import tiny
 from allennlp.common import Params
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.data.data_loaders import MultiProcessDataLoader
@@ -47,6 +48,8 @@ def test_each_corpus_has_three_splits_of_unique_spans(name, folder, keys, sizes)
 def test_users_own_annotation(name):
     (instance,) = reader("coref_documents").read(str(SAMPLES / name))
     assert list(map(len, instance["documents"].metadata.clusters)) == [3, 2, 1]
+    loss = tiny.model()([instance["documents"].metadata])["loss"]
+    assert loss.requires_grad and loss.isfinite()
 
 
 def test_a_larger_subset_holds_each_smaller_one():
