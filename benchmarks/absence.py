@@ -50,12 +50,13 @@ def main() -> None:
     dev = list(formats.read(f"{args.litbank}#dev", "litbank"))
     model = archives.load(args.model).model
     report = {}
-    for name, gap, model.eviction in [
+    for name, gap, eviction in [
         ("no absence", [], model.eviction),
         ("the model's own eviction", interlude, model.eviction),
         ("unbounded", interlude, Eviction()),
         ("the paper's eviction", interlude, Eviction(singleton_idle=600, entity_idle=1200)),
     ]:
+        model.eviction = eviction
         cases = [case for case in (interrupted(text, gap) for text in dev) if all(case[1])]
         predicted = model([text for text, _ in cases])["predictions"]
         back = sum(came_back(text, halves) for text, (_, halves) in zip(predicted, cases))

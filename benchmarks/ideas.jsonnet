@@ -1,12 +1,14 @@
-// What each idea in the `fast` preset is worth: LitBank fold 0 from scratch, with one left out.
-// The "test" data is dev too, for this chooses the recipe. Set LITBANK_ROOT.
-local whole = (import '../training_configs/source/litbank.jsonnet') + {
+// What each idea in the `fast` preset is worth: training from scratch with that one left out.
+// IDEAS_ROOT holds train.jsonl, dev.jsonl and held_out.jsonl; docs/results.md makes them.
+local experiment = import '../training_configs/lib/experiment.libsonnet';
+local fast = import '../training_configs/lib/fast.libsonnet';
+local root = std.extVar('IDEAS_ROOT');
+local whole = experiment(
+  fast { epochs:: 5 }, { type: 'coref_documents' }, root + '/train.jsonl', root + '/dev.jsonl'
+) + {
   model+: { slim: true },
-  trainer+: {
-    num_epochs: 3,
-    // The last epoch alone is scored.
-    callbacks: [{ type: 'should_validate_callback', validation_start: 2 }],
-  },
+  // The last epoch alone is scored.
+  trainer+: { callbacks: [{ type: 'should_validate_callback', validation_start: 4 }] },
 };
 local linker(changes) = { model+: { linker+: changes } };
 local features(left_out) =
@@ -24,9 +26,8 @@ local without = {
 
 {
   title: 'What each idea is worth',
-  sizes: [40],
   gold_mentions: false,
-  test: { data_path: whole.validation_data_path },
+  test: { data_path: root + '/held_out.jsonl' },
   variants: [
     { name: 'without ' + idea, config: whole + without[idea] }
     for idea in std.objectFields(without)

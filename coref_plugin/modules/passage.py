@@ -5,6 +5,7 @@ one for the entity that it may start. Given the slot that each mention joins, th
 entity at every step is known, and all pairs can be scored together.
 """
 
+import numpy
 import torch
 from torch import Tensor
 
@@ -40,7 +41,7 @@ class Passage:
 
         `joins` is the slot of each mention. A slot that holds no entity yet scores -inf.
         """
-        owners, live = self._lifetimes(joins)
+        owners, live = _lifetimes(joins, self._old)
         states = self._memory.entities + self._states(joins)
         pairs = live[:-1].nonzero()
         scores = self._score(joins, states, owners, pairs)
@@ -55,37 +56,40 @@ class Passage:
         more, and the result is exactly that of a loop. It takes a few rounds, and so
         a few waits for the device, however many mentions there are.
         """
-        old, count = self._old, len(self._mentions)
-        joins = self._steps + old
+        old, count, device = self._old, len(self._mentions), self.ids.device
+        guess = numpy.arange(old, old + count)
+        joins = torch.from_numpy(guess).to(device)
         # By state, not by slot. A score stands for as long as the same mentions make its state.
-        known = self._offsets.new_full((count, len(self.ids)), torch.nan)
+        known = self._offsets.new_zeros(count, old + count)
+        stale = numpy.ones((count, count), dtype=bool)
         if old:
             pairs = torch.cartesian_prod(self._steps, self._slots[:old])
-            known[:, :old] = self._score(joins, self._memory.entities, self._slots, pairs).view(
-                -1, old
-            )
-        guess = joins.tolist()
+            untouched = self._score(joins, self._memory.entities, self._slots, pairs)
+            known[:, :old] = untouched.view(count, old)
         while True:
-            owners, live = self._lifetimes(joins)
-            missing = (live[:-1] & known.isnan())[:, old:].nonzero()
-            if len(missing):
-                fresh = self._score(joins, self._states(joins), joins, missing)
-                known[missing[:, 0], missing[:, 1] + old] = fresh
-            current = known.where(live[:-1], -torch.inf)  # at most one state a slot
+            # The bookkeeping stays on the host, so that a round waits only for its choices.
+            owners, live = _lifetimes(torch.from_numpy(guess), old)
+            wanted = live[:-1, old:].numpy() & stale
+            if wanted.any():
+                pairs = torch.from_numpy(numpy.argwhere(wanted)).to(device)
+                fresh = self._score(joins, self._states(joins), joins, pairs)
+                known[pairs[:, 0], pairs[:, 1] + old] = fresh
+                stale &= ~wanted
+            current = known.where(live[:-1].to(device), -torch.inf)  # at most one state a slot
             scores = torch.full_like(known, -torch.inf)
-            scores.scatter_reduce_(1, owners.expand_as(known), current, "amax")
+            scores.scatter_reduce_(1, owners.to(device).expand_as(known), current, "amax")
             best, choices = scores.max(dim=1)
-            revised = _follow(choices.where(best > 0, -1).tolist(), old)
-            if revised == guess:
+            revised = numpy.array(_follow(choices.where(best > 0, -1).tolist(), old))
+            if (revised == guess).all():
                 return joins, scores
-            before, guess, joins = joins, revised, torch.tensor(revised, device=joins.device)
-            remade = ((before[:, None] == before) != (joins[:, None] == joins)).tril().any(1)
-            known[:, old:].masked_fill_(remade | (before != joins), torch.nan)
+            regrouped = numpy.tril((guess[:, None] == guess) != (revised[:, None] == revised))
+            stale |= regrouped.any(1) | (revised != guess)
+            guess, joins = revised, torch.from_numpy(revised).to(device)
 
     def memory_after(self, joins: Tensor) -> Memory:
         """Detached, so that no gradient flows from one passage into an earlier one."""
         with torch.no_grad():
-            owners, live = self._lifetimes(joins)
+            owners, live = _lifetimes(joins, self._old)
             states = self._memory.entities + self._states(joins)
             recent = self._memory.recent + self._mentions
             recent_ids = torch.cat([self._memory.recent_ids, self.ids[joins]])
@@ -105,18 +109,6 @@ class Passage:
         return Entities(
             vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch, gist
         )
-
-    def _lifetimes(self, joins: Tensor) -> tuple[Tensor, Tensor]:
-        """The slot of each state (those in memory, then `_states`), and when it is the current one.
-
-        The second is (mentions + 1, states): just before each mention, and after the last.
-        """
-        owners = torch.cat([self._slots[: self._old], joins])
-        made = self._slots - self._old  # by which mention; negative for those in memory
-        steps = torch.arange(len(joins) + 1, device=joins.device)[:, None]
-        replaces = (joins[:, None] == owners) & (steps[:-1] > made)
-        replaced = steps[:-1].where(replaces, len(joins)).amin(0)
-        return owners, (made < steps) & (steps <= replaced)
 
     def _score(self, joins: Tensor, states: Entities, owners: Tensor, pairs: Tensor) -> Tensor:
         """(pairs,) for (pairs, 2) mentions and states."""
@@ -138,6 +130,19 @@ class Passage:
         table = weights.new_zeros(len(joins), len(self.ids), weights.size(2))
         table = table.scatter_add(1, slots, weights * holds.any(1)[rows, None])
         return table.flatten(0, 1).index_select(0, cells)
+
+
+def _lifetimes(joins: Tensor, old: int) -> tuple[Tensor, Tensor]:
+    """The slot of each state (those in memory, then `_states`), and when it is the current one.
+
+    The second is (mentions + 1, states): just before each mention, and after the last.
+    """
+    made = torch.arange(-old, len(joins), device=joins.device)  # by which mention
+    owners = torch.cat([made[:old] + old, joins])
+    steps = torch.arange(len(joins) + 1, device=joins.device)[:, None]
+    replaces = (joins[:, None] == owners) & (steps[:-1] > made)
+    replaced = steps[:-1].where(replaces, len(joins)).amin(0)
+    return owners, (made < steps) & (steps <= replaced)
 
 
 def _follow(choices: list[int], old: int) -> list[int]:
