@@ -1,6 +1,7 @@
 """Prediction a segment at a time: the state of one document, and batches across many."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -17,9 +18,10 @@ from coref_plugin.modules.span_embedder import EncodedSegment
 if TYPE_CHECKING:
     from coref_plugin.models.incremental_coref import IncrementalCoref
 
-# How far we read ahead, in pieces, so that the encoder has segments to batch.
-_CPU_READ_AHEAD = 2048
-_ACCELERATOR_READ_AHEAD = 16384
+# Pieces that go to the encoder together. With int8, several such batches are under way at once.
+_INT8_BATCH = 512
+_CPU_BATCH = 2048
+_ACCELERATOR_BATCH = 16384
 
 
 @dataclass(frozen=True)
@@ -100,34 +102,47 @@ def resolve(
 
 
 _Job = tuple[Document, Stream]
+_Step = tuple[_Job, Window | None]  # None marks the end of a document
 
 
 def _read(model: "IncrementalCoref", jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
     """Feed each document to its stream, and give it back once it has all been read."""
 
-    def steps() -> Iterator[tuple[_Job, Window | None]]:
+    def steps() -> Iterator[_Step]:
         for job in jobs:
             yield from ((job, window) for window in windows(job[0], model.encoder.segmenter))
             yield job, None
 
+    @torch.inference_mode()
+    def encode(batch: Sequence[_Step]) -> tuple[Sequence[_Step], list[EncodedSegment]]:
+        segments = [window.segment for _, window in batch if window]
+        with model.precision():
+            return batch, model.encode(segments, cached) if segments else []
+
+    runtime = model.encoder.runtime
     on_cpu = model.encoder.transformer.device.type == "cpu"
-    for batch in constrained_batches(
+    batches = constrained_batches(
         steps(),
-        _CPU_READ_AHEAD if on_cpu else _ACCELERATOR_READ_AHEAD,
+        _INT8_BATCH if runtime else _CPU_BATCH if on_cpu else _ACCELERATOR_BATCH,
         get_len=lambda step: len(step[1].segment.pieces) if step[1] else 1,
         strict=False,
-    ):
-        _run(model, [(job[1], window) for job, window in batch if window], cached)
+    )
+    for batch, encoded in (runtime.ahead if runtime else map)(encode, batches):
+        to_link = [(job[1], window) for job, window in batch if window]
+        with torch.inference_mode(), model.precision(), _one_thread() if runtime else nullcontext():
+            for (stream, window), vectors in zip(to_link, encoded, strict=True):
+                stream.step(window, vectors)
         yield from (job for job, window in batch if window is None)
 
 
-@torch.inference_mode()
-def _run(model: "IncrementalCoref", steps: Sequence[tuple[Stream, Window]], cached: bool) -> None:
-    if steps:
-        with model.precision():
-            encoded = model.encode([window.segment for _, window in steps], cached)
-            for (stream, window), vectors in zip(steps, encoded, strict=True):
-                stream.step(window, vectors)
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _chosen(option: bool | None, default: bool) -> bool:

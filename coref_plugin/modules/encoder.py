@@ -1,7 +1,7 @@
 """Segments to vectors, through any Hugging Face encoder that has a fast tokenizer."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -65,8 +65,8 @@ class TransformerEncoder(nn.Module, FromParams):
         limits = [segment_length, self.tokenizer.model_max_length]
         limits.append(layer_stack.max_positions(self.transformer) or segment_length)
         self.segmenter = Segmenter(self.tokenizer, min(limits))
-        self.runtime: Callable[[Tensor, Tensor], Sequence[Tensor]] | None = None
-        """A faster stand-in for `read_layers`, used for prediction."""
+        self.runtime: Any = None
+        """An `Int8Runtime` to stand in for `read_layers` in prediction, or None."""
         self._cache = LayerCache(cache_gb) if cache_gb > 0 and self._frozen_depth > 0 else None
         self.register_load_state_dict_post_hook(_forget_digests)
         self.train()

@@ -3,12 +3,14 @@
 import hashlib
 import logging
 import warnings
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +22,9 @@ from coref_plugin.modules.layer_cache import cache_folder
 
 logger = logging.getLogger(__name__)
 
+Job, Result = TypeVar("Job"), TypeVar("Result")
+
+_MAX_WORKERS = 4  # about as many as one thread of linking keeps up with
 _RECIPE = 2  # part of the cached file's name: raise it when the conversion changes
 
 # Any text shows which dimensions run large, for they are the same in all.
@@ -33,10 +38,28 @@ class Int8Runtime:
 
     def __init__(self, encoder: TransformerEncoder) -> None:
         self._encoder = encoder
+        self._threads = torch.get_num_threads()
+        self._workers = min(self._threads, _MAX_WORKERS)
+
+    def ahead(self, encode: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """Results in order, while the next few jobs are encoded on other threads.
+
+        Linking is a chain of small steps that keep only one core busy. This fills the rest.
+        """
+        if self._encoder.transformer.device.type != "cpu":
+            raise CorefError('the "int8" runtime is for CPUs; on a GPU, use "bf16"')
+        _ = self._session  # made once, before the workers ask for it
+        pending: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(
+            self._workers, initializer=torch.set_num_threads, initargs=(1,)
+        ) as pool:
+            for job in jobs:
+                pending.append(pool.submit(encode, job))
+                if len(pending) > self._workers:
+                    yield pending.popleft().result()
+            yield from (future.result() for future in pending)
 
     def __call__(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
-        if ids.device.type != "cpu":
-            raise CorefError('the "int8" runtime is for CPUs; on a GPU, use "bf16"')
         embedded = self._encoder.transformer.get_input_embeddings()(ids).detach()
         # Scales are chosen for each input as a whole. One row at a time, no text affects another.
         rows = [
@@ -61,10 +84,15 @@ class Int8Runtime:
             _convert(self._encoder, path)
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        # Between segments the cores are torch's.
+        options.intra_op_num_threads = self._threads // self._workers
+        # Idle threads must leave their cores to the linker.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            path,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps that it joins
+        )
 
 
 class _FusedAttention(torch.autograd.Function):

@@ -138,6 +138,21 @@ def test_bf16_finds_what_fp32_does(fixture_archive, trained, device):
     assert clusters(model, tiny.documents()[:2]) == clusters(trained, tiny.documents()[:2])
 
 
+def test_int8_workers_keep_the_order_and_give_torch_its_threads_back(fixture_archive):
+    model = archives.load(fixture_archive).model
+    documents = [tiny.story(40, seed) for seed in range(5)]
+    before, found = torch.get_num_threads(), {}
+    try:
+        for threads in (1, 3):
+            torch.set_num_threads(threads)
+            model.set_runtime("int8")
+            found[threads] = clusters(model, documents)
+            assert torch.get_num_threads() == threads
+    finally:
+        torch.set_num_threads(before)
+    assert found[1] == found[3]
+
+
 def test_values_are_read_back_a_few_times_a_segment_and_not_once_a_span(trained):
     document = tiny.story(18)
     assert len(list(trained.encoder.segmenter(document.sentences))) == 1
