@@ -109,9 +109,10 @@ def test_a_layer_that_is_not_there_is_named():
         TransformerEncoder(tiny.ENCODER, [2, 7])
 
 
+@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert", "modernbert", "mpnet"])
 @torch.no_grad()
-def test_int8_stays_close_and_leaves_the_weights_alone():
-    encoder = TransformerEncoder(tiny.ENCODER, [1, 3], segment_length=12).eval()
+def test_int8_stays_close_and_leaves_the_weights_alone(kind, tmp_path):
+    encoder = TransformerEncoder(make(kind, tmp_path), [1, 3], segment_length=12).eval()
     exact = encode(encoder)
     encoder.runtime = Int8Runtime(encoder)
     assert 0 < (encode(encoder) - exact).norm() / exact.norm() < 0.05
