@@ -12,8 +12,8 @@ from torch import Tensor, nn
 
 from coref_plugin.document import Document, Span
 from coref_plugin.errors import CorefError
-from coref_plugin.formats.jsonl import to_json
 from coref_plugin.models.archived import ArchivedModel
+from coref_plugin.models.scored import ScoredModel
 from coref_plugin.models.stream import Options, Resolution
 from coref_plugin.modules.context import Context
 from coref_plugin.modules.elmo import ElmoEncoder
@@ -26,10 +26,9 @@ from coref_plugin.training.metric import CorefScores
 MAX_WORDS = 10_000
 
 
-class _CoarseToFine(Model):
+class _CoarseToFine(ScoredModel):
     """All but the word vectors, which a subclass gives through `encoder` and `_encode`."""
 
-    default_predictor = "incremental_coref"
     encoder: Any
 
     def _build(
@@ -48,9 +47,7 @@ class _CoarseToFine(Model):
         if self.training:
             return {"loss": torch.stack([self._loss(document) for document in documents]).mean()}
         predictions = [self._resolve(document, 0.0, True).document for document in documents]
-        for labelled, predicted in zip(documents, predictions, strict=True):
-            self._scores(labelled, predicted)
-        return {"predictions": predictions}
+        return self._scored(documents, predictions)
 
     def resolve(
         self, documents: Iterable[Document], options: Options = Options()
@@ -59,12 +56,6 @@ class _CoarseToFine(Model):
             raise CorefError("a c2f model neither finds singletons nor takes given mentions")
         self.eval()
         return (self._resolve(document, options.threshold, False) for document in documents)
-
-    def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        return {} if self.training else self._scores.get_metric(reset)
-
-    def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
-        return {"predictions": [to_json(document) for document in output_dict["predictions"]]}
 
     def _loss(self, document: Document) -> Tensor:
         segments = list(self.encoder.segmenter(document.sentences))

@@ -16,8 +16,8 @@ from torch import Tensor
 
 from coref_plugin.document import Document, Span
 from coref_plugin.errors import CorefError
-from coref_plugin.formats.jsonl import to_json
 from coref_plugin.models.archived import ArchivedModel
+from coref_plugin.models.scored import ScoredModel
 from coref_plugin.models.stream import Options, Resolution, Stream, resolve
 from coref_plugin.modules import spelling
 from coref_plugin.modules.context import Context
@@ -41,13 +41,11 @@ RUNTIMES = ("torch", "int8", "bf16")
 
 
 @Model.register("incremental_coref")
-class IncrementalCoref(ArchivedModel):
+class IncrementalCoref(ArchivedModel, ScoredModel):
     """Reads a segment at a time, and links each mention to an entity in memory or to none.
 
     docs/model.md explains each key.
     """
-
-    default_predictor = "incremental_coref"
 
     def __init__(
         self,
@@ -106,10 +104,7 @@ class IncrementalCoref(ArchivedModel):
                     loss.add(part / len(documents))
             return {"loss": loss.total()}
         resolutions = resolve(self, documents, Options(), cached=self._runtime == "torch")
-        predictions = [resolution.document for resolution in resolutions]
-        for gold, predicted in zip(documents, predictions, strict=True):
-            self._scores(gold, predicted)
-        return {"predictions": predictions}
+        return self._scored(documents, [resolution.document for resolution in resolutions])
 
     def resolve(
         self, documents: Iterable[Document], options: Options = Options()
@@ -175,12 +170,6 @@ class IncrementalCoref(ArchivedModel):
             return nullcontext()
         return torch.autocast(self.encoder.transformer.device.type, torch.bfloat16)
 
-    def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        return {} if self.training else self._scores.get_metric(reset)
-
-    def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
-        return {"predictions": [to_json(document) for document in output_dict["predictions"]]}
-
     def _score_spans(self, encoded: EncodedSegment) -> tuple[Tensor, Tensor]:
         spans = encoded.spans(self.max_span_width)
         return spans, self.detector(encoded, spans, self.span_embedder).float()
@@ -212,9 +201,8 @@ class IncrementalCoref(ArchivedModel):
         self, window: Window, encoded: EncodedSegment, cursor: Cursor
     ) -> tuple[Mentions, Tensor]:
         if self.gold_mentions:
-            return self._describe(window, encoded, cursor, window.gold), encoded.vectors.new_zeros(
-                ()
-            )
+            no_loss = encoded.vectors.new_zeros(())
+            return self._describe(window, encoded, cursor, window.gold), no_loss
         spans, scores = self._score_spans(encoded)
         gold = _table(window.gold, 2, spans.device)
         is_gold = torch.isin((spans[:, 0] << 32) + spans[:, 1], (gold[:, 0] << 32) + gold[:, 1])

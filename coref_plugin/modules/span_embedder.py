@@ -50,7 +50,6 @@ class SpanEmbedder(nn.Module, FromParams):
         self, input_dim: int, feature_size: int = 20, projection_size: int | None = None
     ) -> None:
         super().__init__()
-        self.input_dim = input_dim
         self.attention = nn.Linear(input_dim, 1, bias=False)
         # The table is the same for every `max_span_width`, so that any source fits any target.
         self.width = nn.Embedding(_EXACT_WIDTHS, feature_size)
