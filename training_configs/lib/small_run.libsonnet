@@ -8,7 +8,7 @@ function(name, source=null, multilingual=false)
   local preset = small {
     [if multilingual then 'encoder_name']::
       'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
-    epochs:: 8,
+    epochs:: 4,
     model+: { slim: true },
   };
   experiment(preset, corpus.reader, corpus.train, corpus.dev, source, corpus.singletons)

@@ -1,5 +1,5 @@
-// Learning curves on LitBank. Set LITBANK_ROOT, and SOURCE_ARCHIVE to what source/gum_small.jsonnet
-// trained.
+// Learning curves and forgetting on LitBank. Set LITBANK_ROOT, GUM_ROOT, and SOURCE_ARCHIVE to what
+// source/gum_small.jsonnet trained.
 local corpora = import '../lib/corpora.libsonnet';
 local run = import '../lib/small_run.libsonnet';
 
@@ -8,8 +8,9 @@ local run = import '../lib/small_run.libsonnet';
   sizes: [0, 5, 10, 20, 40, 80],
   folds: [0, 1, 2],
   // Training from scratch needs this many steps to be a fair rival on a few documents.
-  min_steps: 240,
+  min_steps: 160,
   test: { data_path: corpora.litbank.test },
+  source_test: { reader: corpora.gum.reader, data_path: corpora.gum.test },
   variants: [
     { name: 'from GUM', config: run('litbank', std.extVar('SOURCE_ARCHIVE')) },
     { name: 'from scratch', config: run('litbank') },

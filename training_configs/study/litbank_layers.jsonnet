@@ -3,6 +3,9 @@
   title: 'GUM to LitBank: trainable layers',
   sizes: [10],
   folds: [0],
-  trainable_layers: [0, 1, 2],
+  trainable_layers: [0, 1, 3],
+  // A step with three trained layers costs about eight frozen ones.
+  min_steps: 80,
+  source_test:: null,
   gold_mentions: false,
 }
