@@ -128,7 +128,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
             mentions = reduce(add, (part for part, _ in found))
             loss = reduce(add, (part for _, part in found))
             if len(mentions):
-                passage = self.passage(mentions, memory, self.gold_mentions)
+                passage = self.passage(mentions, memory)
                 joins, link_loss = self._learn_links(passage, mentions, supervision)
                 loss = loss + link_loss
                 if not is_last:
@@ -144,18 +144,21 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
         self, window: Window, encoded: EncodedSegment, cursor: Cursor, given: bool
     ) -> Mentions:
         """The window's mentions, in text order. Moves `cursor` past it."""
-        if given:
+        if given and not self._joint:
             return self._describe(window, encoded, cursor, window.gold)
         spans, scores = self._score_spans(encoded)
+        if given:
+            # The link scores were learned beside s_m, and are too low without it. A given span is
+            # a mention, though, so one that the detector doubts or cannot see scores 0.
+            same = _codes(_table(window.gold, 2, spans.device))[:, None] == _codes(spans)
+            return self._describe(
+                window, encoded, cursor, window.gold, (same * scores.relu()).sum(1)
+            )
         kept = self._prune(encoded, scores)
         return self._describe(window, encoded, cursor, spans[kept].tolist(), scores[kept])
 
-    def passage(
-        self, mentions: Mentions, memory: Memory | None, given: bool, threshold: float = 0.0
-    ) -> Passage:
-        # Without singletons nothing says which spans are mentions, and s_c = s_m + s_a decides.
-        joint = not (self.singletons or given)
-        offsets = (mentions.score if joint else torch.zeros_like(mentions.score)) - threshold
+    def passage(self, mentions: Mentions, memory: Memory | None, threshold: float = 0.0) -> Passage:
+        offsets = (mentions.score if self._joint else torch.zeros_like(mentions.score)) - threshold
         return Passage(mentions, memory or Memory.empty(mentions), self.linker, self.gate, offsets)
 
     def set_runtime(self, runtime: str) -> None:
@@ -169,6 +172,11 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
         if self._runtime != "bf16":
             return nullcontext()
         return torch.autocast(self.encoder.transformer.device.type, torch.bfloat16)
+
+    @property
+    def _joint(self) -> bool:
+        """Without singletons nothing says which spans are mentions, and s_c = s_m + s_a decides."""
+        return not (self.singletons or self.gold_mentions)
 
     def _score_spans(self, encoded: EncodedSegment) -> tuple[Tensor, Tensor]:
         spans = encoded.spans(self.max_span_width)
@@ -204,8 +212,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
             no_loss = encoded.vectors.new_zeros(())
             return self._describe(window, encoded, cursor, window.gold), no_loss
         spans, scores = self._score_spans(encoded)
-        gold = _table(window.gold, 2, spans.device)
-        is_gold = torch.isin((spans[:, 0] << 32) + spans[:, 1], (gold[:, 0] << 32) + gold[:, 1])
+        is_gold = torch.isin(_codes(spans), _codes(_table(window.gold, 2, spans.device)))
         kept = self._prune(encoded, scores)
         if self._gold_history:
             kept = is_gold.index_fill(0, kept, True).nonzero().squeeze(1)
@@ -229,6 +236,11 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
         counted = [supervision.is_gold(span) or not self.singletons for span in spans]
         loss = self.loss.links(passage.scores(joins), antecedents, torch.tensor(counted).to(device))
         return joins, loss
+
+
+def _codes(spans: Tensor) -> Tensor:
+    """One number for each span."""
+    return (spans[:, 0] << 32) + spans[:, 1]
 
 
 def _table(rows: Sequence[Sequence[int]], columns: int, device: torch.device) -> Tensor:

@@ -78,7 +78,7 @@ class Stream:
         mentions = model.find_mentions(window, encoded, self._cursor, self._given)
         if not len(mentions):
             return
-        passage = model.passage(mentions, self._memory, self._given, self._threshold)
+        passage = model.passage(mentions, self._memory, self._threshold)
         joins, scores = passage.decide()
         self._memory = model.eviction(passage.memory_after(joins), self._cursor.pieces)
 

@@ -96,6 +96,23 @@ def test_awkward_documents_train_and_predict(preset, gold_mentions, document):
     assert not gold_mentions or result.document.mentions == document.mentions
 
 
+@pytest.mark.parametrize(
+    ("mention_score", "link_score", "linked"), [(4, -2, True), (1, -2, False), (-9, 1, True)]
+)
+def test_without_singletons_a_given_mention_keeps_its_score_unless_that_is_negative(
+    mention_score, link_score, linked
+):
+    model = tiny.model("paper", singletons=False)
+    for layer, score in (
+        (model.detector.output, mention_score),
+        (model.linker.output[-1], link_score),
+    ):
+        layer.weight.data.zero_()
+        layer.bias.data.fill_(score)
+    document = Document("d", [["Mira", "ran"], ["She", "won"]], [[(0, 0)], [(2, 2)]])
+    assert clusters(model, [document], GIVEN) == [[[(0, 0), (2, 2)]] if linked else []]
+
+
 def test_the_loss_covers_a_gold_span_that_pruning_drops():
     model = tiny.model("paper", mention_threshold=100).eval()
     document = Document("d", [["Mira", "ran"]], [[(0, 0)]])

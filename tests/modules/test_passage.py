@@ -75,12 +75,12 @@ def test_batches_equal_a_plain_loop(preset, linker):
     document = tiny.story(14)
     mentions = all_mentions(model, document)
     # Shift the random linker until some mentions link and some do not.
-    alone = model.passage(mentions, None, True).scores(torch.arange(len(mentions)))
+    alone = model.passage(mentions, None).scores(torch.arange(len(mentions)))
     model.linker.output[-1].bias -= alone[alone.isfinite()].quantile(0.7)
     joins, scores = loop(model, mentions)
     assert 3 < len(set(joins)) < len(joins) - 10
 
-    passage = model.passage(mentions, None, given=True)
+    passage = model.passage(mentions, None)
     decided, table = passage.decide()
     assert decided.tolist() == joins
     for batched in (table, passage.scores(decided)):
