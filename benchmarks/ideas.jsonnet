@@ -10,17 +10,11 @@ local whole = experiment(
   // The last epoch alone is scored.
   trainer+: { callbacks: [{ type: 'should_validate_callback', validation_start: 4 }] },
 };
-local linker(changes) = { model+: { linker+: changes } };
-local features(left_out) =
-  linker({ features: [name for name in super.features if !std.member(left_out, name)] });
 local without = {
   nothing: {},
   'the BiLSTM': { model+: { context+: { layers: 0 } } },
   'rival spans': { model+: { detector+: { rivals: false } } },
-  spelling: features(['spelling']),
-  similarity: features(['similarity']),
-  'quotation turns': features(['quotes']),
-  'recent mentions': linker({ window: 0 }),
+  spelling: { model+: { linker+: { features: [f for f in super.features if f != 'spelling'] } } },
   Muon: { trainer+: { optimizer: { type: 'adamw', lr: 2e-3, weight_decay: 0.1 } } },
 };
 

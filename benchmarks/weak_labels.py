@@ -2,8 +2,8 @@
 
     LITBANK_ROOT=... GUM_ROOT=... python benchmarks/weak_labels.py runs/weak
 
-Writes OUT/<setting>/<sieves>/<split>.jsonl, just as `coref label` would but with one parse for
-all settings, and the gold as OUT/<corpus>_gold/<split>.jsonl.
+Writes OUT/<setting>/<sieves>/<split>.jsonl, just as `coref label --singletons` would but with
+one parse for all settings, and the gold as OUT/<corpus>_gold/<split>.jsonl.
 """
 
 import argparse
@@ -51,7 +51,7 @@ def main() -> None:
             parses = [tree(parse(document, pipeline)) for document in key]
             for name, conventions in settings.items():
                 for sieves in PRESETS:
-                    teacher = Teacher(sieves, conventions)
+                    teacher = Teacher(sieves, conventions, singletons=True)
                     labelled = [teacher._label_parsed(*pair).document for pair in zip(key, parses)]
                     formats.write(labelled, out / name / sieves / f"{split}.jsonl")
                     if split != "train":

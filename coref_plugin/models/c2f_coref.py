@@ -32,11 +32,17 @@ class _CoarseToFine(ScoredModel):
     encoder: Any
 
     def _build(
-        self, ranker: SpanRanker, word_dim: int, max_segments: int | None, mention_loss: float
+        self,
+        ranker: SpanRanker,
+        word_dim: int,
+        max_segments: int | None,
+        mention_loss: float,
+        link_threshold: float,
     ) -> None:
         self.ranker = ranker.build(word_dim)
         self._max_segments = max_segments
         self._mention_loss = mention_loss
+        self.link_threshold = link_threshold
         self._scores = CorefScores(singletons=False)
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> Tensor:
@@ -83,7 +89,7 @@ class _CoarseToFine(ScoredModel):
             return Resolution(replace(document, clusters=[]), {})
         spans, ranking = self._rank(document, segments, cached)
         kept = [spans[index] for index in ranking.kept.tolist()]
-        ranking.scores[:, 0] = threshold
+        ranking.scores[:, 0] = self.link_threshold + threshold
         probabilities, choices = ranking.scores.softmax(1).max(1)
         clusters: list[list[Span]] = []  # for each kept span, its cluster
         for span, choice, candidates in zip(kept, choices.tolist(), ranking.antecedents.tolist()):
@@ -138,6 +144,7 @@ class C2fCoref(ArchivedModel, _CoarseToFine):
         context: Lazy[Context] | None = None,
         max_training_segments: int | None = None,
         mention_loss: float = 0.0,
+        link_threshold: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -146,7 +153,9 @@ class C2fCoref(ArchivedModel, _CoarseToFine):
         self.encoder = encoder
         self.context = context.construct(input_dim=encoder.get_output_dim()) if context else None
         word_dim = (self.context or encoder).get_output_dim()
-        self._build(ranker.construct(), word_dim, max_training_segments, mention_loss)
+        self._build(
+            ranker.construct(), word_dim, max_training_segments, mention_loss, link_threshold
+        )
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> Tensor:
         vectors = self.encoder(segments, cached)
@@ -164,12 +173,15 @@ class C2fCorefElmo(_CoarseToFine):
         ranker: Lazy[SpanRanker] = Lazy(SpanRanker),
         max_training_segments: int | None = None,
         mention_loss: float = 0.0,
+        link_threshold: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.encoder = encoder
         word_dim = encoder.get_output_dim()
-        self._build(ranker.construct(), word_dim, max_training_segments, mention_loss)
+        self._build(
+            ranker.construct(), word_dim, max_training_segments, mention_loss, link_threshold
+        )
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> Tensor:
         return self.encoder(segments)

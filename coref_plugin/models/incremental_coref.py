@@ -62,6 +62,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
         spans_per_word: float = 0.4,
         mention_threshold: float | None = 0.0,
         link_threshold: float = 0.0,
+        name_bonus: float = 0.0,
         singletons: bool = True,
         gold_mentions: bool = False,
         gold_history: bool = False,
@@ -79,13 +80,12 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
         span_dim = self.span_embedder.get_output_dim()
         self.detector = detector.construct(word_dim=word_dim, span_dim=span_dim)
         self.linker = linker.construct(span_dim=span_dim)
-        # The lowest layer that is read is the nearest to the words themselves.
-        self._gist_size = encoder.get_output_dim() // len(encoder.layers) * self.linker.uses_gist
         self.gate = gate.construct(span_dim=span_dim)
         self.eviction = eviction.construct()
         self.loss = loss.construct()
         self.max_span_width = max_span_width
         self.link_threshold = link_threshold
+        self.name_bonus = name_bonus
         self.singletons = singletons
         self.gold_mentions = gold_mentions
         self._spans_per_word = spans_per_word
@@ -138,7 +138,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
     def encode(self, segments: Sequence[Segment], cached: bool) -> list[EncodedSegment]:
         pretrained = self.encoder(segments, cached)
         vectors = self.context(pretrained) if self.context else pretrained
-        return [EncodedSegment.of(*parts) for parts in zip(segments, vectors, pretrained)]
+        return [EncodedSegment.of(*parts) for parts in zip(segments, vectors)]
 
     def find_mentions(
         self, window: Window, encoded: EncodedSegment, cursor: Cursor, given: bool
@@ -202,7 +202,6 @@ class IncrementalCoref(ArchivedModel, ScoredModel):
             score=torch.zeros(len(spans), device=device) if scores is None else scores,
             place=_table(cursor.advance(window, spans), len(Place._fields), device),
             keys=_table(keys, spelling.KEYS, device),
-            gist=self.span_embedder.gist(encoded, inside, self._gist_size),
         )
 
     def _learn_mentions(

@@ -13,6 +13,7 @@ from coref_plugin.modules.cursor import Cursor, Window, windows
 from coref_plugin.modules.loss import with_dummy
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Place
+from coref_plugin.modules.names import Names
 from coref_plugin.modules.span_embedder import EncodedSegment
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class Stream:
         self._given = _chosen(options.given_mentions, model.gold_mentions)
         self._cursor = Cursor()
         self._memory: Memory | None = None
+        self._names = Names()
         self._clusters: dict[int, list[Span]] = {}
         self._unsure: set[int] = set()  # entities that count only once something links to them
         self._confidences: dict[Span, float] = {}
@@ -79,10 +81,15 @@ class Stream:
         if not len(mentions):
             return
         passage = model.passage(mentions, self._memory, self._threshold)
-        joins, scores = passage.decide()
+        place, words = Place.columns(mentions.place), window.segment.words
+        spans = torch.stack([place.first, place.last], dim=1) - (self._cursor.words - len(words))
+        inside = spans.clamp(max=len(words) - 1).tolist()  # a given mention may run past the end
+        votes = self._names.votes(words, inside, passage.ids.tolist()).to(spans.device)
+        joins, scores = passage.decide(model.name_bonus * votes)
         self._memory = model.eviction(passage.memory_after(joins), self._cursor.pieces)
+        self._names.record(words, inside, passage.ids[joins].tolist())
+        self._names.keep(set(self._memory.ids.tolist()))
 
-        place = Place.columns(mentions.place)
         confidences = with_dummy(scores).softmax(dim=1).amax(dim=1)
         columns = (place.first, place.last, passage.ids[joins], confidences, mentions.score)
         for first, last, entity, confidence, score in zip(*(c.tolist() for c in columns)):

@@ -2,13 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules import spelling
 from coref_plugin.modules.mentions import Place
-from coref_plugin.modules.quotes import QuoteTracker
 from coref_plugin.modules.segmenter import Segment, Segmenter
 
 
@@ -40,16 +39,12 @@ class Cursor:
     pieces: int = 0
     sentences: int = 0
     mentions: int = 0
-    quotes: QuoteTracker = field(default_factory=QuoteTracker)
 
     def advance(self, window: Window, spans: Sequence[Span]) -> list[Place]:
         """Move past `window`, and place its mentions. `spans` count from its first word."""
         segment = window.segment
-        sentence_of, turn_of, start = [], [], 0
-        for number, length in enumerate(segment.sentence_lengths, self.sentences):
-            sentence_of += [number] * length
-            turn_of += self.quotes.read(segment.words[start : start + length])
-            start += length
+        numbered = enumerate(segment.sentence_lengths, self.sentences)
+        sentence_of = [number for number, length in numbered for _ in range(length)]
         piece_of = list(accumulate(segment.piece_counts, initial=self.pieces))
         places = []
         for number, (first, last) in enumerate(spans, self.mentions):
@@ -61,7 +56,6 @@ class Cursor:
                     number=number,
                     piece=piece_of[first],
                     sentence=sentence_of[first],
-                    turn=turn_of[first],
                     speaker=spelling.stable_hash(speaker) if speaker else 0,
                 )
             )

@@ -27,10 +27,6 @@ def _nesting(later: Place, earlier: Place) -> Tensor:
     return (earlier.last >= later.last) + 2 * (earlier.first == later.first)
 
 
-def _turns(later: Place, earlier: Place) -> Tensor:
-    return (later.turn - earlier.turn).clamp(0, 8) * 2 + later.turn % 2
-
-
 def _speakers(later: Place, earlier: Place) -> Tensor:
     known = (later.speaker != 0) & (earlier.speaker != 0)
     return known * (1 + (later.speaker == earlier.speaker))
@@ -42,10 +38,9 @@ _OF_PLACES: dict[str, tuple[int, Callable[[Place, Place], Tensor]]] = {
     "mentions": (10, lambda later, earlier: bucket(later.number - earlier.number - 1, 10)),
     "sentences": (8, lambda later, earlier: bucket(later.sentence - earlier.sentence, 8)),
     "nesting": (4, _nesting),
-    "quotes": (18, _turns),
     "speakers": (3, _speakers),
 }
-SPELLING, SIMILARITY = "spelling", "similarity"
+SPELLING = "spelling"
 
 
 class PairFeatures:
@@ -53,12 +48,11 @@ class PairFeatures:
 
     def __init__(self, names: Sequence[str]) -> None:
         for name in names:
-            if name not in (*_OF_PLACES, SPELLING, SIMILARITY):
-                known = ", ".join([*_OF_PLACES, SPELLING, SIMILARITY])
+            if name not in (*_OF_PLACES, SPELLING):
+                known = ", ".join([*_OF_PLACES, SPELLING])
                 raise CorefError(f"no linker feature is called {name!r}; there are: {known}")
         self._features = [feature for name, feature in _OF_PLACES.items() if name in names]
         self.spelling = SPELLING in names
-        self.similarity = SIMILARITY in names
         self.dim = sum(size for size, _ in self._features) + 2 * self.spelling
 
     def __call__(

@@ -8,7 +8,6 @@ from coref_plugin.modules import spelling
 from coref_plugin.modules.dropout import RowDropout
 from coref_plugin.modules.features import PairFeatures, bucket
 from coref_plugin.modules.mentions import Entities, Mentions
-from coref_plugin.modules.recent import RecentAttention
 
 _SIZE_BUCKETS = 9
 
@@ -19,7 +18,7 @@ class Linker(nn.Module, FromParams):
     The layer is split by input, so a mention's or an entity's term is worked out once and not for
     each pair. The defaults are the paper's. `features` are named in `features.py`, and are taken
     against the entity's last mention. `history` adds that mention's vector and the entity's size.
-    `product_size` narrows the vectors before their product. `window` turns on `RecentAttention`.
+    `product_size` narrows the vectors before their product.
     """
 
     def __init__(
@@ -31,17 +30,11 @@ class Linker(nn.Module, FromParams):
         feature_size: int | None = 20,
         product_size: int | None = None,
         history: bool = False,
-        window: int = 0,
     ) -> None:
         super().__init__()
-        self.window = window
         self._history = history
         self._features = PairFeatures(features or ["pieces"])
-        self.uses_gist = self._features.similarity
-        self.recent = RecentAttention(span_dim, window, self._features) if window else None
         feature_dim = self._features.dim + spelling.OVERLAP_DIM * self._features.spelling
-        feature_dim += 2 * self.uses_gist
-        feature_dim += RecentAttention.output_dim if window else 0
         entity_dim = 2 * span_dim + _SIZE_BUCKETS if history else span_dim
         product_size = product_size or (span_dim if history else None)
         self.feature_embedding = _narrowing(feature_dim, feature_size)
@@ -57,18 +50,13 @@ class Linker(nn.Module, FromParams):
             nn.ReLU(inplace=True), RowDropout(dropout), nn.Linear(hidden_size, 1)
         )
 
-    def forward(
-        self, mentions: Mentions, entities: Entities, pairs: Tensor, attention: Tensor | None
-    ) -> Tensor:
-        """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`.
-
-        `attention` is (pairs, heads): how much of `self.recent` fell on the entity's mentions.
-        """
+    def forward(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
+        """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`."""
         mention, entity = pairs.unbind(1)
         summary = self._summarise(entities)
         product = self.mention_factor(mentions.vector).index_select(0, mention)
         product = product * self.entity_factor(summary).index_select(0, entity)
-        features = self._describe(mentions, entities, pairs, attention)
+        features = self._describe(mentions, entities, pairs)
         hidden = self.product_term(product)
         hidden += self.feature_term(self.feature_embedding(features))
         hidden += self.mention_term(mentions.vector).index_select(0, mention)
@@ -81,9 +69,7 @@ class Linker(nn.Module, FromParams):
         size = nn.functional.one_hot(bucket(entities.size - 1, _SIZE_BUCKETS), _SIZE_BUCKETS)
         return torch.cat([entities.vector, entities.last_vector, 4.0 * size], dim=1)
 
-    def _describe(
-        self, mentions: Mentions, entities: Entities, pairs: Tensor, attention: Tensor | None
-    ) -> Tensor:
+    def _describe(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
         mention, entity = pairs.unbind(1)
         keys = mentions.keys.index_select(0, mention)
         columns = [
@@ -96,12 +82,6 @@ class Linker(nn.Module, FromParams):
         ]
         if self._features.spelling:
             columns.append(spelling.overlap(keys, entities.sketch, entity, entities.size[entity]))
-        if self.uses_gist:
-            products = (mentions.gist @ entities.gist.T)[mention, entity]
-            norms = entities.gist.norm(dim=1)[entity].clamp(min=1e-6)
-            columns.append(3 * torch.stack([products / norms, products / entities.size[entity]], 1))
-        if attention is not None:
-            columns.append(RecentAttention.describe(attention))
         return torch.cat(columns, dim=1)
 
 

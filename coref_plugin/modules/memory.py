@@ -17,8 +17,6 @@ class Memory:
 
     entities: Entities
     ids: Tensor  # (entities,)
-    recent: Mentions
-    recent_ids: Tensor  # (recent mentions,): the entity of each
 
     @classmethod
     def empty(cls, like: Mentions) -> "Memory":
@@ -26,12 +24,12 @@ class Memory:
         whole = none.place[:, 0]
         sketch = spelling.sketch(none.keys)
         entities = Entities(
-            none.vector, none.score, whole, none.vector, none.place, none.keys, sketch, none.gist
+            none.vector, none.score, whole, none.vector, none.place, none.keys, sketch
         )
-        return cls(entities, whole, none, whole)
+        return cls(entities, whole)
 
     def keep(self, rows: Tensor) -> "Memory":
-        return Memory(self.entities[rows], self.ids[rows], self.recent, self.recent_ids)
+        return Memory(self.entities[rows], self.ids[rows])
 
 
 class Eviction(FromParams):

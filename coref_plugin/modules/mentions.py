@@ -16,8 +16,6 @@ class Place(NamedTuple):
     """How many mentions came before it."""
     piece: Any
     sentence: Any
-    turn: Any
-    """See `QuoteTracker`."""
     speaker: Any
     """A hash of the name, or 0 where there is none."""
 
@@ -55,7 +53,6 @@ class Mentions(Rows):
     score: Tensor  # (mentions,), the paper's s_m
     place: Tensor  # (mentions, fields of Place)
     keys: Tensor  # (mentions, keys), see `spelling`
-    gist: Tensor  # (mentions, gist size), see `SpanEmbedder.gist`
 
 
 @dataclass
@@ -69,4 +66,3 @@ class Entities(Rows):
     last_place: Tensor  # (entities, fields of Place)
     last_keys: Tensor  # (entities, keys)
     sketch: Tensor  # (entities, buckets), see `spelling`
-    gist: Tensor  # (entities, gist size), the sum of its mentions'

@@ -34,7 +34,6 @@ class Passage:
         self._steps = self._slots[: len(mentions)]
         self._old_or_blank = memory.entities + memory.entities.blank(1)
         self._sketches = spelling.sketch(mentions.keys)
-        self._attention = linker.recent(mentions, memory.recent) if linker.recent else None
 
     def scores(self, joins: Tensor) -> Tensor:
         """(mentions, slots): each mention against each entity as it stood just before it.
@@ -44,17 +43,20 @@ class Passage:
         owners, live = _lifetimes(joins, self._old)
         states = self._memory.entities + self._states(joins)
         pairs = live[:-1].nonzero()
-        scores = self._score(joins, states, owners, pairs)
+        scores = self._score(states, pairs)
         table = scores.new_full((len(joins) * len(self.ids),), -torch.inf)
-        return table.index_copy(0, self._cells(pairs, owners), scores).view(len(joins), -1)
+        cells = pairs[:, 0] * len(self.ids) + owners[pairs[:, 1]]
+        return table.index_copy(0, cells, scores).view(len(joins), -1)
 
-    def decide(self) -> tuple[Tensor, Tensor]:
+    def decide(self, favour: Tensor | float = 0.0) -> tuple[Tensor, Tensor]:
         """The slots that greedy left-to-right linking picks, and the scores behind them.
 
         Guess all choices, score as if they had been made, choose again, and repeat until nothing
         changes. A choice depends on earlier ones alone, so each round settles at least one
         more, and the result is exactly that of a loop. It takes a few rounds, and so
         a few waits for the device, however many mentions there are.
+
+        `favour` is added to the (mentions, slots) scores.
         """
         old, count, device = self._old, len(self._mentions), self.ids.device
         guess = numpy.arange(old, old + count)
@@ -64,7 +66,7 @@ class Passage:
         stale = numpy.ones((count, count), dtype=bool)
         if old:
             pairs = torch.cartesian_prod(self._steps, self._slots[:old])
-            untouched = self._score(joins, self._memory.entities, self._slots, pairs)
+            untouched = self._score(self._memory.entities, pairs)
             known[:, :old] = untouched.view(count, old)
         while True:
             # The bookkeeping stays on the host, so that a round waits only for its choices.
@@ -72,12 +74,13 @@ class Passage:
             wanted = live[:-1, old:].numpy() & stale
             if wanted.any():
                 pairs = torch.from_numpy(numpy.argwhere(wanted)).to(device)
-                fresh = self._score(joins, self._states(joins), joins, pairs)
+                fresh = self._score(self._states(joins), pairs)
                 known[pairs[:, 0], pairs[:, 1] + old] = fresh
                 stale &= ~wanted
             current = known.where(live[:-1].to(device), -torch.inf)  # at most one state a slot
             scores = torch.full_like(known, -torch.inf)
             scores.scatter_reduce_(1, owners.to(device).expand_as(known), current, "amax")
+            scores += favour
             best, choices = scores.max(dim=1)
             revised = numpy.array(_follow(choices.where(best > 0, -1).tolist(), old))
             if (revised == guess).all():
@@ -91,11 +94,8 @@ class Passage:
         with torch.no_grad():
             owners, live = _lifetimes(joins, self._old)
             states = self._memory.entities + self._states(joins)
-            recent = self._memory.recent + self._mentions
-            recent_ids = torch.cat([self._memory.recent_ids, self.ids[joins]])
-            window = slice(max(len(recent) - self._linker.window, 0), None)
             rows = live[-1].nonzero().squeeze(1)
-            return Memory(states[rows], self.ids[owners[rows]], recent[window], recent_ids[window])
+            return Memory(states[rows], self.ids[owners[rows]])
 
     def _states(self, joins: Tensor) -> Entities:
         """The entity of each mention, just after that mention has joined it."""
@@ -105,31 +105,13 @@ class Passage:
         vector, weight = self._gate(mentions.vector, before, members)
         size = before.size + members.sum(1)
         sketch = before.sketch + members.float() @ self._sketches
-        gist = before.gist + members.float() @ mentions.gist
         return Entities(
-            vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch, gist
+            vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch
         )
 
-    def _score(self, joins: Tensor, states: Entities, owners: Tensor, pairs: Tensor) -> Tensor:
+    def _score(self, states: Entities, pairs: Tensor) -> Tensor:
         """(pairs,) for (pairs, 2) mentions and states."""
-        attention = self._attention_at(joins, self._cells(pairs, owners))
-        return self._linker(self._mentions, states, pairs, attention) + self._offsets[pairs[:, 0]]
-
-    def _cells(self, pairs: Tensor, owners: Tensor) -> Tensor:
-        """Where each pair lies in a flattened (mentions, slots) table."""
-        return pairs[:, 0] * len(self.ids) + owners[pairs[:, 1]]
-
-    def _attention_at(self, joins: Tensor, cells: Tensor) -> Tensor | None:
-        """(cells, heads): the attention that a mention pays to the recent mentions in a slot."""
-        if self._attention is None:
-            return None
-        weights, rows = self._attention
-        ids = torch.cat([self._memory.recent_ids, self.ids[joins]])
-        holds = ids[:, None] == self.ids  # an evicted entity has no slot
-        slots = holds.byte().argmax(1)[rows, None].expand_as(weights)
-        table = weights.new_zeros(len(joins), len(self.ids), weights.size(2))
-        table = table.scatter_add(1, slots, weights * holds.any(1)[rows, None])
-        return table.flatten(0, 1).index_select(0, cells)
+        return self._linker(self._mentions, states, pairs) + self._offsets[pairs[:, 0]]
 
 
 def _lifetimes(joins: Tensor, old: int) -> tuple[Tensor, Tensor]:

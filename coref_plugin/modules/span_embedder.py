@@ -20,21 +20,20 @@ class EncodedSegment:
     """A segment's vectors, one for each word or for each piece, and where its words lie in them."""
 
     vectors: Tensor  # (rows, dim)
-    pretrained: Tensor  # (rows, encoder's dim), as they were before any trained context
     first_row: Tensor  # (words,)
     last_row: Tensor  # (words,)
     sentence: Tensor  # (words,)
     plain: Tensor  # (words,), whether it may begin or end a longer mention
 
     @classmethod
-    def of(cls, segment: Segment, vectors: Tensor, pretrained: Tensor) -> "EncodedSegment":
+    def of(cls, segment: Segment, vectors: Tensor) -> "EncodedSegment":
         pooled = len(vectors) == len(segment.words)
         rows = torch.tensor([1] * len(segment.words) if pooled else segment.piece_counts)
         ends = rows.cumsum(0)
         sentence = torch.repeat_interleave(torch.tensor(segment.sentence_lengths))
         plain = torch.tensor([not _ORNAMENT.fullmatch(word) for word in segment.words])
         layout = (part.to(vectors.device) for part in (ends - rows, ends - 1, sentence, plain))
-        return cls(vectors, pretrained, *layout)
+        return cls(vectors, *layout)
 
     def spans(self, max_width: int | None) -> Tensor:
         """(spans, 2), in text order: each run of words within a sentence, up to a width."""
@@ -68,28 +67,12 @@ class SpanEmbedder(nn.Module, FromParams):
         """(spans, output_dim) for (spans, 2) first and last words."""
         vectors = segment.vectors
         first, last = segment.first_row[spans[:, 0]], segment.last_row[spans[:, 1]]
+        rows = torch.arange(len(vectors), device=spans.device)
+        inside = (rows >= first[:, None]) & (rows <= last[:, None])
         parts = [
             vectors.index_select(0, first),
             vectors.index_select(0, last),
-            self._weights(segment, spans) @ vectors,
+            self.attention(vectors).T.where(inside, -torch.inf).softmax(dim=1) @ vectors,
             self.width((spans[:, 1] - spans[:, 0]).clamp(max=_EXACT_WIDTHS - 1)),
         ]
         return self.projection(torch.cat(parts, dim=1))
-
-    @torch.no_grad()
-    def gist(self, segment: EncodedSegment, spans: Tensor, size: int) -> Tensor:
-        """(spans, size) unit vectors, straight from the first `size` outputs of the encoder.
-
-        Their cosine says that a hut is like a cabin, which a few documents could not teach.
-        """
-        rows = segment.pretrained[:, :size]
-        rows = rows - rows.mean(0)
-        rows = rows / (rows.square().mean(0) + 1e-6).sqrt()
-        return nn.functional.normalize((self._weights(segment, spans) @ rows).float(), dim=1)
-
-    def _weights(self, segment: EncodedSegment, spans: Tensor) -> Tensor:
-        """(spans, rows): attention within each span."""
-        first, last = segment.first_row[spans[:, 0]], segment.last_row[spans[:, 1]]
-        rows = torch.arange(len(segment.vectors), device=spans.device)
-        inside = (rows >= first[:, None]) & (rows <= last[:, None])
-        return self.attention(segment.vectors).T.where(inside, -torch.inf).softmax(dim=1)

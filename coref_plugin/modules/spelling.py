@@ -22,16 +22,25 @@ def stable_hash(text: str) -> int:
     return crc32(text.encode("utf-8", "replace")) + 1
 
 
+def is_name(text: list[str], first: int, index: int) -> bool:
+    """Whether word `index`, in a mention that begins at `first`, has a capital that says so."""
+    word = text[index]
+    if len(word) < 2 or not word[0].isupper():
+        return False
+    # Past a full stop or a quotation mark, a capital says nothing.
+    return index > first or (
+        first > 0 and (text[first - 1][-1:].isalnum() or text[first - 1] == ",")
+    )
+
+
 def keys(text: list[str], first: int, last: int) -> list[int]:
     """The whole string, the last word and the first words. Those of names are negative."""
+    last = min(last, len(text) - 1)  # a given mention may run past its segment
     words = text[first : last + 1]
-    # Past a full stop or a quotation mark, a capital says nothing.
-    opens_sentence = first == 0 or not (text[first - 1][-1:].isalnum() or text[first - 1] == ",")
-    signed = []
-    for index in (len(words) - 1, *range(min(len(words), _WORDS))):
-        word = words[index]
-        is_name = word[:1].isupper() and len(word) > 1 and (index > 0 or not opens_sentence)
-        signed.append(stable_hash(word.lower()) * (-1 if is_name else 1))
+    signed = [
+        stable_hash(text[index].lower()) * (-1 if is_name(text, first, index) else 1)
+        for index in (last, *range(first, min(last + 1, first + _WORDS)))
+    ]
     whole = stable_hash("\n" + " ".join(words).lower())
     return [whole, *signed] + [0] * (KEYS - 1 - len(signed))
 

@@ -57,6 +57,14 @@ def test_resolve_gives_confidences_and_obeys_the_threshold(trained):
     assert next(trained[0].resolve(DOCUMENTS, Options(threshold=1e3))).document.clusters == []
 
 
+def test_the_threshold_option_adds_to_the_models_own(trained, monkeypatch):
+    expected = next(trained[0].resolve(DOCUMENTS)).document.clusters
+    monkeypatch.setattr(trained[0], "link_threshold", trained[0].link_threshold + 1e3)
+    assert next(trained[0].resolve(DOCUMENTS)).document.clusters == []
+    lowered = next(trained[0].resolve(DOCUMENTS, Options(threshold=-1e3)))
+    assert lowered.document.clusters == expected != []
+
+
 def test_the_predictor_serves_it(trained):
     line = trained[2].predict_json({"sentences": DOCUMENTS[0].sentences})
     expected = next(trained[0].resolve(DOCUMENTS)).document.clusters

@@ -202,6 +202,19 @@ def test_the_memory_never_passes_its_cap_and_loses_no_mention():
     assert stream.clusters()[-1] == [(88, 88)]
 
 
+@pytest.mark.parametrize(("name_bonus", "sizes"), [(8, [4, 1]), (0, [3, 1, 1])])
+def test_a_settled_name_returns_to_its_entity_against_the_linker(name_bonus, sizes):
+    model = tiny.model(name_bonus=name_bonus)
+    scorer = model.linker.output[-1]
+    scorer.weight.data.zero_()
+    stream = model.stream(GIVEN)
+    for link_score, names in (1, ["Mira"] * 3), (-1, ["Ivo", "Mira"]):
+        scorer.bias.data.fill_(link_score)
+        mentions = [[(2 * number + 1,) * 2] for number in range(len(names))]
+        stream.feed(Document("d", [["and", name] for name in names], mentions))
+    assert list(map(len, stream.clusters())) == sizes
+
+
 def test_a_threshold_trades_links_for_singletons(trained):
     document = tiny.story(8)
     assert len(clusters(trained, [document], replace(GIVEN, threshold=100))[0]) == 24

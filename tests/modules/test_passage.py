@@ -41,7 +41,6 @@ def joined(gate, entity, mention):
         mention.place,
         mention.keys,
         entity.sketch + spelling.sketch(mention.keys),
-        entity.gist + mention.gist,
     )
 
 
@@ -51,13 +50,8 @@ def loop(model, mentions):
     for step in range(len(mentions)):
         mention = mentions[step : step + 1]
         best, best_score = step, 0
-        if model.linker.recent:
-            weights, rows = model.linker.recent(mention, mentions[:step])
         for name, entity in entities.items():
-            attention = None
-            if model.linker.recent:
-                attention = weights[:, [joins[row] == name for row in rows[0]]].sum(1)
-            score = model.linker(mention, entity, torch.tensor([[0, 0]]), attention).item()
+            score = model.linker(mention, entity, torch.tensor([[0, 0]])).item()
             scores[step, name] = score
             if score > best_score:
                 best, best_score = name, score
@@ -67,11 +61,11 @@ def loop(model, mentions):
     return joins, scores
 
 
-@pytest.mark.parametrize("preset, linker", [("fast", {"window": 5}), ("paper", {"dropout": 0})])
+@pytest.mark.parametrize("preset", ["fast", "paper"])
 @torch.no_grad()
-def test_batches_equal_a_plain_loop(preset, linker):
-    keys = {"eviction": {}, "encoder": {"segment_length": 40}}
-    model = tiny.model(preset, linker=linker, **keys).eval()
+def test_batches_equal_a_plain_loop(preset):
+    keys = {"eviction": {}, "name_bonus": 0, "encoder": {"segment_length": 40}}
+    model = tiny.model(preset, **keys).eval()
     document = tiny.story(14)
     mentions = all_mentions(model, document)
     # Shift the random linker until some mentions link and some do not.

@@ -28,15 +28,13 @@
       product_size: preset.width / 2,
       dropout: 0.1,
       feature_size: null,
-      features: [
-        'pieces', 'mentions', 'sentences', 'nesting', 'quotes', 'speakers', 'spelling', 'similarity',
-      ],
+      features: ['pieces', 'mentions', 'sentences', 'nesting', 'speakers', 'spelling'],
       history: true,
-      window: 48,
     },
     gate: { type: 'weighted_mean' },
     eviction: { max_entities: 300 },
     max_span_width: null,
+    name_bonus: 8,
     gold_history: true,
     // About 2,300 words. Gradients flow within a passage, and its size bounds training memory.
     passage_segments: 6,

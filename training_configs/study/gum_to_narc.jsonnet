@@ -5,7 +5,7 @@ local corpora = import '../lib/corpora.libsonnet';
 {
   title: 'English GUM to Norwegian NARC',
   sizes: [0, 10, 25, 100],
-  min_steps: 300,
+  min_steps: 240,
   test: { data_path: corpora.narc.test },
   source_test: { reader: corpora.gum.reader, data_path: corpora.gum.test },
   variants: [

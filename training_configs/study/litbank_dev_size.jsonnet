@@ -9,5 +9,6 @@ curves {
   source_test:: null,
   dev_sizes: [1, 2, 5],
   // More epochs, for dev to choose among.
-  variants: [variant { config+: { trainer+: { num_epochs: 8 } } } for variant in curves.variants],
+  local longer = { config+: { trainer+: { num_epochs: 8 } } },
+  variants: [curves.variants[0] + longer, curves.variants[1] + longer + { sizes: [10] }],
 }

@@ -1,5 +1,4 @@
 // The bundled `literature` model: `general`, continued on LitBank fold 0. Set LITBANK_ROOT.
 (import '../source/litbank.jsonnet') + {
   model+: { source_archive: 'general', slim: true },
-  trainer+: { num_epochs: 5 },
 }

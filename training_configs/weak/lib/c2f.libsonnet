@@ -83,12 +83,14 @@ local transformer(name, segment_length, encoder_rate, task_rate) = {
         dropout: 0,
         feature_size: 8,
         max_span_width: 10,
-        spans_per_word: 0.2,
+        spans_per_word: 0.25,
         max_antecedents: 16,
         priors: true,
       },
       // Pruning at random, as an untrained model does, would waste most of so short a run.
       mention_loss: 1,
+      // As in incremental.libsonnet.
+      link_threshold: -1.5,
     },
     trainer: (fast { epochs:: preset.epochs, learning_rate:: 4e-3 }).trainer,
   },

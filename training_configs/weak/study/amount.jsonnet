@@ -6,6 +6,6 @@ weak.on_litbank {
   config: weak.student('all'),
   variants: [
     { name: 'rules', predictions: weak.folder('all') + '/test.jsonl' },
-    { name: 'student', sizes: [5, 10, 20, 40, 80], min_steps: 200 },
+    { name: 'student', sizes: [5, 10, 20, 40, 80], min_steps: 120 },
   ],
 }

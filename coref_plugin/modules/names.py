@@ -1,0 +1,67 @@
+"""Which entity a name belongs to, once a long text has used it a few times.
+
+The linker learns from short documents, where an entity that has had a name once is a good bet to
+have it again. In a novel one wrong link then draws more, until two entities share the name.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from coref_plugin.document import Span
+from coref_plugin.modules.spelling import is_name
+
+Name = tuple[str, ...]
+_USES_TO_SETTLE = 3
+
+
+class Names:
+    """Counts the exact names of the entities in memory. Spans index the `words` beside them."""
+
+    def __init__(self) -> None:
+        self._uses: defaultdict[Name, Counter[int]] = defaultdict(Counter)
+        self._common: set[str] = set()  # one-word mentions in lower case, so that "He" is no name
+
+    def votes(self, words: list[str], spans: Sequence[Span], entities: list[int]) -> Tensor:
+        """(spans, entities): 1 for the owner of a settled name.
+
+        A name that is not settled gives -1 to the owners of those that differ from it in the last
+        word alone: "Mr. Elton" is not Mr. Weston.
+        """
+        owners = self._owners()
+        by_title = defaultdict(list)
+        for name, owner in owners.items():
+            by_title[name[:-1]].append(owner)
+        column_of = {entity: column for column, entity in enumerate(entities)}
+        votes = torch.zeros(len(spans), len(entities))
+        for row, (first, last) in enumerate(spans):
+            name = tuple(words[first : last + 1])
+            if name in owners:
+                votes[row, column_of[owners[name]]] = 1
+            elif first < last and is_name(words, first, last):
+                votes[row, [column_of[owner] for owner in by_title[name[:-1]]]] = -1
+        return votes
+
+    def record(self, words: list[str], spans: Sequence[Span], entities: Sequence[int]) -> None:
+        for (first, last), entity in zip(spans, entities, strict=True):
+            if is_name(words, first, last):
+                self._uses[tuple(words[first : last + 1])][entity] += 1
+            elif first == last and words[first].islower():
+                self._common.add(words[first])
+
+    def keep(self, entities: set[int]) -> None:
+        """Forget all other entities."""
+        for name, uses in list(self._uses.items()):
+            for entity in uses.keys() - entities:
+                del uses[entity]
+            if not uses:
+                del self._uses[name]
+
+    def _owners(self) -> dict[Name, int]:
+        return {
+            name: max(uses, key=uses.__getitem__)
+            for name, uses in self._uses.items()
+            if max(uses.values()) >= _USES_TO_SETTLE and " ".join(name).lower() not in self._common
+        }
