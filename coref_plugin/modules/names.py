@@ -27,21 +27,19 @@ class Names:
     def votes(self, words: list[str], spans: Sequence[Span], entities: list[int]) -> Tensor:
         """(spans, entities): 1 for the owner of a settled name.
 
-        A name that is not settled gives -1 to the owners of those that differ from it in the last
-        word alone: "Mr. Elton" is not Mr. Weston.
+        Any other name gives -1 to each owner whose settled names have nothing to do with it:
+        "Mr. Elton" and "Elton" are not Mr. Weston, though "Captain Weston" may be.
         """
         owners = self._owners()
-        by_title = defaultdict(list)
-        for name, owner in owners.items():
-            by_title[name[:-1]].append(owner)
         column_of = {entity: column for column, entity in enumerate(entities)}
         votes = torch.zeros(len(spans), len(entities))
         for row, (first, last) in enumerate(spans):
             name = tuple(words[first : last + 1])
             if name in owners:
                 votes[row, column_of[owners[name]]] = 1
-            elif first < last and is_name(words, first, last):
-                votes[row, [column_of[owner] for owner in by_title[name[:-1]]]] = -1
+            elif is_name(words, first, last) and not self._is_common(name):
+                kin = {owners[other] for other in owners if other[-1] in name or name[-1] in other}
+                votes[row, [column_of[owner] for owner in set(owners.values()) - kin]] = -1
         return votes
 
     def record(self, words: list[str], spans: Sequence[Span], entities: Sequence[int]) -> None:
@@ -63,5 +61,8 @@ class Names:
         return {
             name: max(uses, key=uses.__getitem__)
             for name, uses in self._uses.items()
-            if max(uses.values()) >= _USES_TO_SETTLE and " ".join(name).lower() not in self._common
+            if max(uses.values()) >= _USES_TO_SETTLE and not self._is_common(name)
         }
+
+    def _is_common(self, name: Name) -> bool:
+        return " ".join(name).lower() in self._common

@@ -30,10 +30,19 @@ def test_a_wrong_link_does_not_share_the_name_out():
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("Mr. Voss", [-1, 0]), ("Ivo Hale", [0, 0]), ("Hale", [0, 0]), ("Mr. hale", [0, 0])],
+    [
+        ("Mr. Voss", [-1, -1]),
+        ("Ivo Hale", [0, -1]),
+        ("Hale", [0, -1]),
+        ("Mira Voss", [-1, 0]),
+        ("Mr. Hale", [1, 0]),
+        ("the captain", [0, 0]),
+    ],
 )
-def test_only_another_surname_under_the_same_title_is_kept_away(text, expected):
-    assert votes(heard(("Mr. Hale", 7, 3), ("Mira", 9, 3)), text) == expected
+def test_a_new_name_is_kept_from_the_owners_of_unrelated_ones(text, expected):
+    names = heard(("Mr. Hale", 7, 3), ("Mira", 9, 3))
+    words = ["saw", *text.split()]
+    assert names.votes(words, [(1, len(words) - 1)], ENTITIES)[0].tolist() == expected
 
 
 def test_a_capital_that_opens_a_sentence_makes_no_name():
