@@ -47,11 +47,12 @@ def main() -> None:
     (novel,) = formats.read(args.novel)
     model = archives.load(args.model).model
     report: dict[str, object] = {"words": len(novel.words)}
-    for setting, model.name_bonus, model.eviction in [
+    for setting, bonus, eviction in [
         ("the model as it is", model.name_bonus, model.eviction),
         ("no name bonus", 0, model.eviction),
         ("the paper's eviction", model.name_bonus, Eviction(singleton_idle=600, entity_idle=1200)),
     ]:
+        model.name_bonus, model.eviction = bonus, eviction
         report[setting] = follow(args.names, *model([novel])["predictions"])
     print(json.dumps(report, indent=2))
 
