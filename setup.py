@@ -56,6 +56,7 @@ setup(
         "numpy",
         "onnx",
         "onnxruntime",
+        "pydantic>=2",
         "safetensors",
         "scipy",
         "spacy>=3.8",
@@ -67,7 +68,9 @@ setup(
     extras_require={"dev": ["hypothesis", "mypy", "playwright", "pytest", "ruff"]},
     entry_points={
         "console_scripts": ["coref = coref_plugin.cli.main:main"],
-        "spacy_factories": ["incremental_coref = coref_plugin.api.spacy_component:make_component"],
+        "spacy_factories": [
+            "incremental_coref = coref_plugin.inference.spacy_component:make_component"
+        ],
     },
     cmdclass={"build_py": BuildWithHook},
 )

@@ -23,7 +23,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from coref_plugin import formats
 from coref_plugin.document import Document
-from coref_plugin.modules.segmenter import Segmenter
+from coref_plugin.encoders.segmenter import Segmenter
 from coref_plugin.training import archives
 
 BASELINE = "distilbert/distilroberta-base"

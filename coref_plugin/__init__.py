@@ -3,14 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from coref_plugin.archive import hooks  # noqa: F401 (registers its patch)
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 
 if TYPE_CHECKING:
-    from coref_plugin.api.resolved_text import resolve_text
-    from coref_plugin.api.resolver import Resolver, load
-    from coref_plugin.api.result import Cluster, Mention, Result
-    from coref_plugin.api.stream import Stream
+    from coref_plugin.inference.resolver import Resolver, load
+    from coref_plugin.inference.result import Cluster, Mention, Result
+    from coref_plugin.inference.stream import Stream
+    from coref_plugin.text.english.resolved_text import resolve_text
 
 __all__ = [
     "Cluster",
@@ -26,20 +27,20 @@ __all__ = [
 
 # Every module of the package runs this one first, so the API is imported only when it is used.
 _MODULES = {
-    "Cluster": "result",
-    "Mention": "result",
-    "Resolver": "resolver",
-    "Result": "result",
-    "Stream": "stream",
-    "load": "resolver",
-    "resolve_text": "resolved_text",
+    "Cluster": "inference.result",
+    "Mention": "inference.result",
+    "Resolver": "inference.resolver",
+    "Result": "inference.result",
+    "Stream": "inference.stream",
+    "load": "inference.resolver",
+    "resolve_text": "text.english.resolved_text",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.api.{_MODULES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

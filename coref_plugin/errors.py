@@ -19,3 +19,13 @@ class FormatError(CorefError):
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}:{self.line}"
         return f"{place}: {self.cause}"
+
+
+class OverwriteError(CorefError):
+    """An output would replace an input. No policy for bad documents lets this pass."""
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        super().__init__(path)
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is both read and written, as part of the input; name another output"

@@ -5,14 +5,14 @@ import shlex
 from pathlib import Path
 
 from coref_plugin import formats
-from coref_plugin.api.adapt import data
-from coref_plugin.api.adapt.config import Plan, jsonnet
-from coref_plugin.api.resolver import cuda_device, load_model
+from coref_plugin.archive.contents import Stored, locate, unpacked
 from coref_plugin.cli.inputs import add_input_options
 from coref_plugin.cli.models import add_model_options, quiet_libraries
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.training.stored import Stored, locate, unpacked
+from coref_plugin.inference.resolver import cuda_device, load_model
+from coref_plugin.training.adapt import data
+from coref_plugin.training.adapt.config import Plan, jsonnet
 
 _FEW_MENTIONS = 500
 
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
 
     with quiet_libraries(args.quiet):
         model = load_model(args.model, "torch", args.device, args.encoder_folder)
-        from coref_plugin.api.adapt import training
+        from coref_plugin.training.adapt import training
 
         before = training.f1(model, dev, plan.singletons)
         del model

@@ -3,7 +3,7 @@
 import argparse
 
 from coref_plugin import formats
-from coref_plugin.cli.inputs import add_input_options, read_input
+from coref_plugin.cli.inputs import add_input_options, input_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,5 +18,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    formats.write(read_input(args.input, args), args.output, args.to)
+    formats.convert(args.input, args.output, args.to, **input_options(args))
     return 0

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from coref_plugin.formats.download import CORPORA, GITHUB, download
+from coref_plugin.formats.corpora.download import CORPORA, GITHUB, download
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,10 +1,9 @@
 """The options that say how a subcommand reads its input."""
 
 import argparse
-from collections.abc import Iterator
+from typing import Any
 
 from coref_plugin import formats
-from coref_plugin.document import Document
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -31,12 +30,12 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_input(path: str, args: argparse.Namespace) -> Iterator[Document]:
-    return formats.read(
-        path,
-        args.input_format,
-        encoding=args.encoding,
-        fold=args.fold,
-        language=args.language,
-        relations=args.relation or (),
-    )
+def input_options(args: argparse.Namespace) -> dict[str, Any]:
+    """As arguments of `formats.read`."""
+    return {
+        "format": args.input_format,
+        "encoding": args.encoding,
+        "fold": args.fold,
+        "language": args.language,
+        "relations": args.relation or (),
+    }

@@ -5,8 +5,9 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from coref_plugin.api.resolver import DEFAULT_MODEL
+from coref_plugin.inference.resolver import DEFAULT_MODEL
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,10 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--encoder-folder", metavar="DIR", help="a slim archive's encoder, instead of the hub's"
     )
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+
+
+def model_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("model", "device", "encoder_folder", "quiet")}
 
 
 @contextmanager

@@ -2,12 +2,9 @@
 
 import argparse
 import json
-import logging
 from typing import Any
 
-from coref_plugin.cli.inputs import add_input_options
-
-logger = logging.getLogger(__name__)
+from coref_plugin.cli.inputs import add_input_options, input_options
 
 METRIC_LABELS = {
     "muc": "MUC",
@@ -54,45 +51,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from coref_plugin import formats
-    from coref_plugin.errors import CorefError
-    from coref_plugin.scoring.bootstrap import paired_bootstrap
-    from coref_plugin.scoring.breakdown import by_length, by_link_type
-    from coref_plugin.scoring.corpus import count_pairs
-    from coref_plugin.scoring.counts import summarise
-    from coref_plugin.scoring.pairing import Pair, pair_documents, settle_repeats
+    from coref_plugin.scoring.report import score_files
 
-    strict = not args.like_reference
-    options = {"encoding": args.encoding, "fold": args.fold, "language": args.language}
-    gold = list(formats.read(args.gold, args.input_format, **options))
-
-    def paired(path: str) -> list[Pair]:
-        predicted = list(formats.read(path, language=args.language))
-        try:
-            pairs = pair_documents(gold, predicted, check_words=strict)
-        except CorefError as error:
-            raise CorefError(f"{path} does not match {args.gold}: {error}") from None
-        if not any(document.clusters for document in predicted):
-            logger.warning("%s holds no mention at all", path)
-        return settle_repeats(pairs, path, merge_gold=strict)
-
-    pairs = paired(args.predicted)
-    if not any(document.clusters for document in gold):
-        logger.warning("%s holds no mention at all", args.gold)
-    counts = count_pairs(pairs, args.singletons)
-    scores = summarise(counts.sum(0))
-    if args.by_link_type:
-        scores["by_link_type"] = by_link_type(pairs)
-    if args.by_length:
-        scores["by_length"] = by_length([len(key.words) for key, _ in pairs], counts)
-    if args.baseline:
-        baseline = count_pairs(paired(args.baseline), args.singletons)
-        settings = {"metric": args.metric, "samples": args.samples, "seed": args.seed}
-        scores["bootstrap"] = settings | paired_bootstrap(counts, baseline, **settings)
+    names = "singletons like_reference by_link_type by_length baseline metric samples seed".split()
+    options = {name: getattr(args, name) for name in names} | input_options(args)
+    scores, documents = score_files(args.gold, args.predicted, **options)
     if args.json:
         print(json.dumps(scores, indent=2))
     else:
-        print(f"documents: {len(pairs)}, {SINGLETON_LABELS[args.singletons]}\n")
+        print(f"documents: {documents}, {SINGLETON_LABELS[args.singletons]}\n")
         print("\n".join(_lines(scores)))
     return 0
 

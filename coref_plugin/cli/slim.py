@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from coref_plugin.training.slim import slim
+    from coref_plugin.archive.slim import slim
 
     slim(args.archive, args.output, half=args.half, encoder=args.encoder)
     print(f"Wrote {args.output} ({args.output.stat().st_size / 1e6:.1f} MB)")

@@ -2,17 +2,10 @@
 
 import argparse
 import json
-from collections import Counter
-from collections.abc import Iterable
-from typing import Any
 
-from coref_plugin.cli.inputs import add_input_options, read_input
-from coref_plugin.document import Document
-from coref_plugin.errors import CorefError
-
-COUNTS = ("documents", "sentences", "tokens", "mentions", "clusters", "singletons")
-# The maximum span widths that Xia and Van Durme (2021) use.
-WIDTHS = [10, 15, 20, 30]
+from coref_plugin import formats
+from coref_plugin.cli.inputs import add_input_options, input_options
+from coref_plugin.formats.statistics import statistics
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    widths = args.max_span_width or WIDTHS
-    if min(widths) < 1:
-        raise CorefError("--max-span-width must be at least 1")
-    stats = _count(read_input(args.path, args), widths)
+    stats = statistics(formats.read(args.path, **input_options(args)), args.max_span_width)
     if args.json:
         print(json.dumps(stats))
         return 0
@@ -43,30 +33,3 @@ def run(args: argparse.Namespace) -> int:
     for name, value in rows.items():
         print(f"{name:<20}{value:>12}")
     return 0
-
-
-def _count(documents: Iterable[Document], widths: list[int]) -> dict[str, Any]:
-    counts = Counter(dict.fromkeys(COUNTS, 0))
-    by_width: Counter[int] = Counter()
-    longest = 0
-    for document in documents:
-        tokens = sum(map(len, document.sentences))
-        sizes = [len(cluster) for cluster in document.clusters]
-        found = 1, len(document.sentences), tokens, sum(sizes), len(sizes), sizes.count(1)
-        counts.update(dict(zip(COUNTS, found)))
-        by_width.update(
-            last - first + 1 for cluster in document.clusters for first, last in cluster
-        )
-        longest = max(longest, tokens)
-    missed = {
-        str(limit): sum(n for width, n in by_width.items() if width > limit)
-        / (by_width.total() or 1)
-        for limit in widths
-    }
-    widest = max(by_width, default=0)
-    return {
-        **counts,
-        "longest_document": longest,
-        "widest_mention": widest,
-        "missed_by_width": missed,
-    }

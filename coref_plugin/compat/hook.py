@@ -1,4 +1,4 @@
-"""Finds AllenNLP's modules as Python would, and runs the few that need it with their bridges."""
+"""Finds AllenNLP's modules as Python would, and runs the few that need it with their patches."""
 
 import builtins
 import traceback
@@ -23,7 +23,7 @@ def find_spec(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
     if spec is None and path is None:
         _explain_if_ours(name)
     if spec is not None and spec.origin and (name in STAND_INS or name in PATCHES):
-        spec.loader = _BridgedLoader(name, spec.origin)
+        spec.loader = _PatchingLoader(name, spec.origin)
     return spec
 
 
@@ -36,7 +36,7 @@ def _explain_if_ours(name: str) -> None:
         raise error
 
 
-class _BridgedLoader(SourceFileLoader):
+class _PatchingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         if self.name in STAND_INS:
             # Stand-ins stay out of `sys.modules`, where transformers would take one for the real

@@ -1,12 +1,9 @@
-"""Mends to AllenNLP's modules, each made as its module is imported."""
+"""Compatibility patches to AllenNLP's modules, each made as its module is imported."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from functools import partial, wraps
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,10 +12,10 @@ from coref_plugin.errors import CorefError
 Patch = Callable[[Any], None]
 PATCHES: dict[str, list[Patch]] = {}
 
-_only_registered = ContextVar("only_registered", default=False)
 
+def patches(module_name: str) -> Callable[[Patch], Patch]:
+    """Register a function to be called with that AllenNLP module, as it is imported."""
 
-def _patches(module_name: str) -> Callable[[Patch], Patch]:
     def register(patch: Patch) -> Patch:
         PATCHES.setdefault(module_name, []).append(patch)
         return patch
@@ -26,55 +23,7 @@ def _patches(module_name: str) -> Callable[[Patch], Patch]:
     return register
 
 
-@contextmanager
-def only_registered_names() -> Iterator[None]:
-    token = _only_registered.set(True)
-    try:
-        yield
-    finally:
-        _only_registered.reset(token)
-
-
-@_patches("allennlp.common.registrable")
-def _class_paths(module: Any) -> None:
-    """A `type` may be the path of any callable, which would let an archive's config run code."""
-    resolve = module.Registrable.resolve_class_name.__func__
-
-    def resolve_class_name(cls: Any, name: str) -> Any:
-        if _only_registered.get() and name not in cls.list_available():
-            raise CorefError(f"its config names {name!r}, which is no registered {cls.__name__}")
-        return resolve(cls, name)
-
-    module.Registrable.resolve_class_name = classmethod(resolve_class_name)
-
-
-@_patches("allennlp.models.archival")
-def _archives(module: Any) -> None:
-    """Archives are unpacked unfiltered, their config is run as jsonnet, and they lack encoders."""
-    from coref_plugin.training import stored
-
-    stock_load, stock_write = module.load_archive, module.archive_model
-
-    @wraps(stock_load)
-    def load_archive(archive_file: Any, *args: Any, **kwargs: Any) -> Any:
-        from coref_plugin.training import archives
-
-        if "://" in os.fspath(archive_file):
-            archive_file = module.cached_path(archive_file)
-        with stored.unpacked(archive_file) as folder:
-            return archives.load_folder(folder, *args, **kwargs)
-
-    @wraps(stock_write)
-    def archive_model(serialization_dir: Any, *args: Any, **kwargs: Any) -> str:
-        from coref_plugin.training import archives
-
-        ours = Path(serialization_dir, stored.MANIFEST).exists()
-        return (archives.write if ours else stock_write)(serialization_dir, *args, **kwargs)
-
-    module.load_archive, module.archive_model = load_archive, archive_model
-
-
-@_patches("allennlp.commands")
+@patches("allennlp.commands")
 def _plain_errors(module: Any) -> None:
     """Errors that a user can mend come with a page of traceback. ALLENNLP_DEBUG brings it back."""
     from allennlp.common.checks import ConfigurationError
@@ -97,7 +46,7 @@ def _plain_errors(module: Any) -> None:
     module.main = main
 
 
-@_patches("allennlp.training.gradient_descent_trainer")
+@patches("allennlp.training.gradient_descent_trainer")
 def _autocast(module: Any) -> None:
     """`torch.cuda.amp` is deprecated, and warns even with mixed precision off."""
     import torch
@@ -108,7 +57,7 @@ def _autocast(module: Any) -> None:
     )
 
 
-@_patches("allennlp.training.moving_average")
+@patches("allennlp.training.moving_average")
 def _moving_average(module: Any) -> None:
     """After `--recover` it would average the checkpoint's copies, not the model's parameters."""
 
@@ -123,7 +72,7 @@ def _moving_average(module: Any) -> None:
     module.MovingAverage.load_state_dict = load_state_dict
 
 
-@_patches("allennlp.common.cached_transformers")
+@patches("allennlp.common.cached_transformers")
 def _tokenizers(module: Any) -> None:
     """Tokenizers no longer take `add_special_tokens`, and have lost two methods."""
     stock = module.get_tokenizer
@@ -150,7 +99,7 @@ def build_inputs_with_special_tokens(tokenizer: Any, ids: list[int]) -> list[int
     return probe["input_ids"][:start] + ids + probe["input_ids"][end:]
 
 
-@_patches("allennlp.common.registrable")
+@patches("allennlp.common.registrable")
 def _our_preco_wins(module: Any) -> None:
     """allennlp-models has a reader named `preco` too, and may be imported after ours."""
     stock = module.Registrable.register.__func__

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from coref_plugin.document import Span
 
-Mention = TypeVar("Mention", bound=Hashable)
+Member = TypeVar("Member", bound=Hashable)
 
 
-def merged(groups: Iterable[Iterable[Mention]]) -> list[list[Mention]]:
+def merged(groups: Iterable[Iterable[Member]]) -> list[list[Member]]:
     """Join groups that share a mention, transitively. Each mention is then listed once."""
-    parents: dict[Mention, Mention] = {}
+    parents: dict[Member, Member] = {}
 
-    def root(mention: Mention) -> Mention:
+    def root(mention: Member) -> Member:
         while (parent := parents.setdefault(mention, mention)) != mention:
             parents[mention] = parents[parent]
             mention = parents[parent]
@@ -22,7 +22,7 @@ def merged(groups: Iterable[Iterable[Mention]]) -> list[list[Mention]]:
         members = list(group)
         for member in members:
             parents[root(member)] = root(members[0])
-    joined: dict[Mention, list[Mention]] = {}
+    joined: dict[Member, list[Member]] = {}
     for mention in parents:
         joined.setdefault(root(mention), []).append(mention)
     return list(joined.values())

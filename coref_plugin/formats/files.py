@@ -1,38 +1,11 @@
-"""Finding files, and writing them so that a failure leaves the old one alone."""
+"""Finding the files of a folder."""
 
 import os
-import shutil
-import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TextIO
 
-from coref_plugin.errors import CorefError, FormatError
-
-
-@contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[TextIO]:
-    """A UTF-8 text file that takes the place of `path` only if the block ends without error."""
-    if Path(path).is_dir():
-        raise CorefError(f"{path} is a folder; name a file to write")
-    if Path(path).exists() and not Path(path).is_file():
-        # A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-        with open(path, "w", encoding="utf-8", newline="") as stream:
-            yield stream
-        return
-    target = Path(path).resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with open(draft, "x", encoding="utf-8", newline="") as file:
-            yield file
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+from coref_plugin.errors import FormatError
 
 
 def matches(path: Path, patterns: Sequence[str]) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from coref_plugin._util.change_counts import Changes
 from coref_plugin.document import Span
-from coref_plugin.formats.changes import Changes
 
 
 @dataclass

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
 
+from coref_plugin import limits
+from coref_plugin._util.files import AnyPath, same_file
 from coref_plugin.document import Document
 from coref_plugin.errors import FormatError
-from coref_plugin.formats import limits
 from coref_plugin.formats.clusters import merged, repeats
 from coref_plugin.formats.files import find
-from coref_plugin.formats.source import Source
+from coref_plugin.formats.source import OnBad, Source, skipping
 
 Parser = Callable[[Source], Iterable[Document]]
 
@@ -58,9 +59,15 @@ class Request:
     language: str | None = None
     relations: tuple[str, ...] = ()
     merge: bool = False
+    on_bad: OnBad | None = None
+    output: AnyPath | None = None
+    exclude: AnyPath | None = None
+    one_of_many: bool = False
+    """Other paths are read with it, so a document without an id is named after its file."""
+    stream_name: str | None = None
 
     def error(self, cause: str) -> FormatError:
-        return FormatError(self.path, None, cause)
+        return FormatError(self.stream_name or self.path, None, cause)
 
     def check_fold(self, folds: int) -> None:
         if not 0 <= self.fold < folds:
@@ -68,8 +75,20 @@ class Request:
             raise self.error(f"fold {self.fold} was asked for, but this data has {known}")
 
     def source(self, file: Path) -> Source:
-        root = self.path if self.path in file.parents else None
-        return Source(file, self.encoding or "utf-8", self.language or "en", root, self.relations)
+        root = self.path if self.path in file.parents else file.parent if self.one_of_many else None
+        return Source(
+            file,
+            self.encoding or "utf-8",
+            self.language or "en",
+            root,
+            self.relations,
+            on_bad=self.on_bad,
+            output=self.output,
+            stream_name=self.stream_name,
+        )
+
+    def kept(self, files: Iterable[Path]) -> list[Path]:
+        return [file for file in files if not (self.exclude and same_file(file, self.exclude))]
 
     def files(self, patterns: Sequence[str]) -> list[Path]:
         """The files of the split, going by the names of files and folders."""
@@ -91,17 +110,29 @@ class Request:
 
     def each(self, files: Iterable[Path], parse: Parser) -> Iterator[Document]:
         """The documents of the files, with at most one warning for each file."""
-        for file in files:
-            source = self.source(file)
-            count = 0
-            for document in _located(parse, source):
-                if sum(map(len, document.sentences)) > limits.WORDS:
-                    raise source.error(None, f"{document.id}: {limits.TOO_MANY_WORDS}")
-                self._settle_repeats(document, source)
-                count += 1
-                yield document
-            source.changes["files that gave no document"] += count == 0
-            source.changes.warn(file)
+        # Each Source checks now that it is not the output.
+        return self._each([self.source(file) for file in self.kept(files)], parse)
+
+    def _each(self, sources: list[Source], parse: Parser) -> Iterator[Document]:
+        for source in sources:
+            with skipping(self.on_bad):
+                yield from self._documents(source, parse)
+            source.changes.warn(self.stream_name or source.path)
+
+    def _documents(self, source: Source, parse: Parser) -> Iterator[Document]:
+        count = 0
+        try:
+            with source.at(None):  # so that code which was only handed a text names the file too
+                for count, document in enumerate(parse(source), 1):  # noqa: B007
+                    with source.one_document(None, f"{document.id}: "):
+                        limits.check_words(document)
+                        self._settle_repeats(document, source)
+                        yield document
+        except FormatError as error:
+            if count and self.on_bad:
+                error.cause += "; what follows in this file was not read"
+            raise
+        source.changes["files that gave no document"] += count == 0
 
     def _settle_repeats(self, document: Document, source: Source) -> None:
         count = repeats(document.clusters)
@@ -110,9 +141,3 @@ class Request:
             source.changes["repeated spans dropped, and their clusters merged"] += count
         elif count:
             source.changes["repeated spans kept (training merges their clusters)"] += count
-
-
-def _located(parse: Parser, source: Source) -> Iterator[Document]:
-    """Every error names the file, even one from code that was only handed a text."""
-    with source.at(None):
-        yield from parse(source)

@@ -1,20 +1,34 @@
 """A file being read: its text, errors that point into it, and the count of changes."""
 
 import json
-import re
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TextIO
 
-from coref_plugin.errors import CorefError, FormatError
-from coref_plugin.formats import limits
-from coref_plugin.formats.changes import Changes
+from coref_plugin import limits
+from coref_plugin._util.change_counts import Changes
+from coref_plugin._util.files import AnyPath, same_file
+from coref_plugin.errors import CorefError, FormatError, OverwriteError
 
 BOM = "\ufeff"
-# Bytes that do not decode become surrogates. UTF-16 read as UTF-8 shows as NULs.
-UNDECODED = re.compile("[\0\ud800-\udfff]")
+
+OnBad = Callable[[CorefError], None]
+
+
+@contextmanager
+def skipping(on_bad: OnBad | None) -> Iterator[None]:
+    """The policy for bad input: a fault is raised, or else ends the block and goes to `on_bad`."""
+    try:
+        yield
+    except (CorefError, OSError) as error:
+        if on_bad is None or isinstance(error, OverwriteError):
+            raise
+        if isinstance(error, OSError):
+            error = FormatError(error.filename or "the input", None, error.strerror or str(error))
+        on_bad(error)
 
 
 @dataclass
@@ -28,19 +42,27 @@ class Source:
     relations: tuple[str, ...] = ()
     """The names of an annotation tool's relations that are coreference, if the user gave any."""
     changes: Changes = field(default_factory=Changes)
+    on_bad: OnBad | None = None
+    output: AnyPath | None = None
+    stream_name: str | None = None
+    """What errors call the file, if it is the copy of a pipe."""
+
+    def __post_init__(self) -> None:
+        if self.output and same_file(self.path, self.output):
+            raise OverwriteError(self.path)
 
     @property
     def name(self) -> str:
         """The id of a document that has none: the path below the root, without its suffix."""
         path = self.path.relative_to(self.root) if self.root else Path(self.path.name)
-        return path.with_suffix("").as_posix()
+        return os.fsencode(path.with_suffix("").as_posix()).decode(errors="backslashreplace")
 
     def beside(self, path: Path) -> "Source":
         """Another file of the same documents. The two share one warning."""
         return replace(self, path=path, root=None)
 
     def error(self, line: int | None, cause: str) -> FormatError:
-        return FormatError(self.path, line, cause)
+        return FormatError(self.stream_name or self.path, line, cause)
 
     @contextmanager
     def at(self, line: int | None, prefix: str = "") -> Iterator[None]:
@@ -52,21 +74,34 @@ class Source:
         except CorefError as error:
             raise self.error(line, f"{prefix}{error}") from None
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Numbered lines without their ends, one at a time."""
-        with self._open(newline=None) as file:
-            for number, line in enumerate(
-                iter(lambda: file.readline(limits.CHARACTERS + 1), ""), 1
-            ):
-                self._check(line, number, "line")
-                # Files joined with `cat` have a BOM at the start of each part.
-                yield number, line.rstrip("\n").lstrip(BOM)
+    @contextmanager
+    def one_document(self, line: int | None, prefix: str = "") -> Iterator[None]:
+        """As `at`, around the reading of one document that the next does not depend on."""
+        with skipping(self.on_bad), self.at(line, prefix):
+            yield
+
+    def lines(self, errors: str = "strict") -> Iterator[tuple[int, str]]:
+        """Numbered lines without their ends, one at a time. `errors` is that of `open`."""
+        number = 0
+        with self._open(None, errors) as file:
+            try:
+                while line := file.readline(limits.CHARACTERS + 1):
+                    number += 1
+                    self._check_length(len(line), number, "line")
+                    # Files joined with `cat` have a BOM at the start of each part.
+                    yield number, line.rstrip("\n").lstrip(BOM)
+            except UnicodeError as error:
+                raise self._wrong_encoding(error, number) from None
 
     def text(self) -> str:
         """The whole file with its line ends untouched, without a BOM."""
-        with self._open(newline="") as file:
-            text = file.read(limits.CHARACTERS + 1)
-        self._check(text, 1, "file")
+        self._check_length(self.path.stat().st_size // 4, 1, "file")  # before reading it
+        with self._open("", "strict") as file:
+            try:
+                text = file.buffer.read().decode(self.encoding)
+            except UnicodeError as error:
+                raise self._wrong_encoding(error, 0) from None
+        self._check_length(len(text), 1, "file")
         return text.removeprefix(BOM)
 
     def json(self, text: str, line: int = 1) -> Any:
@@ -103,31 +138,24 @@ class Source:
         except (RecursionError, ValueError):
             raise self.error(line, "JSON nested too deeply, or with too long a number") from None
 
-    @contextmanager
-    def _open(self, newline: str | None) -> Iterator[TextIO]:
+    def _open(self, newline: str | None, errors: str) -> TextIO:
         try:
-            file = open(
-                self.path, encoding=self.encoding, errors="surrogateescape", newline=newline
-            )
+            return open(self.path, encoding=self.encoding, errors=errors, newline=newline)
         except LookupError:
             raise CorefError(f"--encoding: there is no encoding {self.encoding!r}") from None
-        with file:
-            try:
-                yield file
-            except UnicodeError:
-                raise self._wrong_encoding(None) from None
 
-    def _check(self, text: str, line: int, unit: str) -> None:
-        if len(text) > limits.CHARACTERS:
+    def _check_length(self, length: int, line: int, unit: str) -> None:
+        if length > limits.CHARACTERS:
             raise self.error(
                 line, f"the {unit} is over the limit of {limits.CHARACTERS:,} characters"
             )
-        if found := UNDECODED.search(text):
-            raise self._wrong_encoding(line + text.count("\n", 0, found.start()))
 
-    def _wrong_encoding(self, line: int | None) -> FormatError:
+    def _wrong_encoding(self, error: UnicodeError, lines_read: int) -> FormatError:
+        """The error holds the bytes that follow the lines read."""
+        if isinstance(error, UnicodeDecodeError):
+            lines_read += error.object.count(b"\n", 0, error.start)
         return self.error(
-            line,
+            lines_read + 1,
             f"this is not {self.encoding} text. Name its encoding with --encoding, or with "
             '"encoding" in a dataset reader: for example cp1252, latin-1 or utf-16',
         )

@@ -10,17 +10,17 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch import Tensor, nn
 
+from coref_plugin.archive.model import ArchivedModel
 from coref_plugin.document import Document, Span
+from coref_plugin.encoders.elmo import ElmoEncoder
+from coref_plugin.encoders.encoder import TransformerEncoder
+from coref_plugin.encoders.segmenter import Segment
 from coref_plugin.errors import CorefError
-from coref_plugin.models.archived import ArchivedModel
+from coref_plugin.models.metric import CorefScores
 from coref_plugin.models.scored import ScoredModel
 from coref_plugin.models.stream import Options, Resolution
 from coref_plugin.modules.context import Context
-from coref_plugin.modules.elmo import ElmoEncoder
-from coref_plugin.modules.encoder import TransformerEncoder
-from coref_plugin.modules.segmenter import Segment
 from coref_plugin.modules.span_ranker import Ranking, SpanRanker
-from coref_plugin.training.metric import CorefScores
 
 # Every span is scored against every other, so memory grows with the square of the length.
 MAX_WORDS = 10_000

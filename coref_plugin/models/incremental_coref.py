@@ -14,28 +14,28 @@ from allennlp.models import Model
 from more_itertools import mark_ends, split_into
 from torch import Tensor
 
+from coref_plugin.archive.model import ArchivedModel
 from coref_plugin.document import Document, Span
+from coref_plugin.encoders.encoder import TransformerEncoder
+from coref_plugin.encoders.int8 import Int8Runtime
+from coref_plugin.encoders.segmenter import Segment
 from coref_plugin.errors import CorefError
-from coref_plugin.models.archived import ArchivedModel
+from coref_plugin.models.metric import CorefScores
 from coref_plugin.models.scored import ScoredModel
 from coref_plugin.models.stream import Options, Resolution, Stream, resolve
-from coref_plugin.modules import spelling
+from coref_plugin.modules import string_match as spelling
 from coref_plugin.modules.context import Context
 from coref_plugin.modules.cursor import Cursor, Window, windows
 from coref_plugin.modules.detectors import MentionDetector, prune
-from coref_plugin.modules.encoder import TransformerEncoder
 from coref_plugin.modules.gates import Gate
-from coref_plugin.modules.int8 import Int8Runtime
 from coref_plugin.modules.linker import Linker
 from coref_plugin.modules.loss import JointLoss
 from coref_plugin.modules.memory import Eviction, Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.passage import Passage
 from coref_plugin.modules.running_loss import RunningLoss
-from coref_plugin.modules.segmenter import Segment
 from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
 from coref_plugin.modules.supervision import Supervision
-from coref_plugin.training.metric import CorefScores
 
 RUNTIMES = ("torch", "int8", "bf16")
 

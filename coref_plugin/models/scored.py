@@ -5,8 +5,8 @@ from typing import Any
 from allennlp.models import Model
 
 from coref_plugin.document import Document
-from coref_plugin.formats.jsonl import to_json
-from coref_plugin.training.metric import CorefScores
+from coref_plugin.formats.json.jsonl import to_json
+from coref_plugin.models.metric import CorefScores
 
 
 class ScoredModel(Model):

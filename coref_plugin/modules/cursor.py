@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from coref_plugin.document import Document, Span
-from coref_plugin.modules import spelling
+from coref_plugin.encoders.segmenter import Segment, Segmenter
+from coref_plugin.modules import string_match as spelling
 from coref_plugin.modules.mentions import Place
-from coref_plugin.modules.segmenter import Segment, Segmenter
 
 
 @dataclass

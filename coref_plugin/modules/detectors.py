@@ -5,8 +5,8 @@ from allennlp.common import Registrable
 from torch import Tensor, nn
 
 from coref_plugin.modules.features import bucket
-from coref_plugin.modules.rivals import Rivals
 from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
+from coref_plugin.modules.span_rescoring import Rivals
 
 # About one span in 150 is a mention. Starting there saves the first steps of training.
 _PRIOR_LOGIT = -5.0

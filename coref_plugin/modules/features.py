@@ -8,7 +8,7 @@ from torch import Tensor
 
 from coref_plugin.errors import CorefError
 from coref_plugin.modules.mentions import Place
-from coref_plugin.modules.spelling import LAST_WORD, WHOLE
+from coref_plugin.modules.string_match import LAST_WORD, WHOLE
 
 
 def bucket(counts: Tensor, buckets: int) -> Tensor:

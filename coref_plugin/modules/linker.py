@@ -4,7 +4,7 @@ import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
-from coref_plugin.modules import spelling
+from coref_plugin.modules import string_match as spelling
 from coref_plugin.modules.dropout import RowDropout
 from coref_plugin.modules.features import PairFeatures, bucket
 from coref_plugin.modules.mentions import Entities, Mentions

@@ -7,7 +7,7 @@ from allennlp.common import FromParams
 from torch import Tensor
 
 from coref_plugin.errors import CorefError
-from coref_plugin.modules import spelling
+from coref_plugin.modules import string_match as spelling
 from coref_plugin.modules.mentions import Entities, Mentions, Place
 
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from coref_plugin.document import Span
-from coref_plugin.modules.spelling import is_name
+from coref_plugin.modules.string_match import is_name
 
 Name = tuple[str, ...]
 _USES_TO_SETTLE = 3

@@ -9,7 +9,7 @@ import numpy
 import torch
 from torch import Tensor
 
-from coref_plugin.modules import spelling
+from coref_plugin.modules import string_match as spelling
 from coref_plugin.modules.gates import Gate
 from coref_plugin.modules.linker import Linker
 from coref_plugin.modules.memory import Memory

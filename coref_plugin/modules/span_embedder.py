@@ -7,7 +7,7 @@ import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
-from coref_plugin.modules.segmenter import Segment
+from coref_plugin.encoders.segmenter import Segment
 
 _EXACT_WIDTHS = 30
 # Emoji and invisible characters. Corpora have too few for a model to learn that they are no part of

@@ -8,11 +8,11 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from coref_plugin.api.inputs import to_document
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.formats.jsonl import from_json, to_json
+from coref_plugin.formats.json.jsonl import from_json, to_json
 from coref_plugin.models.stream import Options
+from coref_plugin.text.sentences import sentences_of_words
 
 
 @Predictor.register("incremental_coref")
@@ -42,7 +42,9 @@ class IncrementalCorefPredictor(Predictor):
         return self.predict_json({"document": document})
 
     def predict_tokenized(self, tokenized_document: Sequence[str]) -> JsonDict:
-        return self._predict([to_document(tokenized_document, self._language)])[0]
+        return self.predict_json(
+            {"sentences": sentences_of_words(tokenized_document, self._language)}
+        )
 
     def load_line(self, line: str) -> JsonDict:
         """A line without an id gets its position, as it does when it is read as gold."""

@@ -1,12 +1,13 @@
-"""The word lists: one file each in `words/`, which users extend with files of their own."""
+"""The word lists: one file each in `text/english/word_lists/`, which users may extend."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 from coref_plugin.errors import CorefError, FormatError
 from coref_plugin.formats.source import Source
+from coref_plugin.text import english
 
-BUILT_IN = Path(__file__).parent / "words"
+BUILT_IN = Path(english.__file__).parent / "word_lists"
 PAIRED = ("demonyms", "states")
 
 

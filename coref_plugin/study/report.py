@@ -5,7 +5,7 @@ from collections import Counter
 from html import escape
 from pathlib import Path
 
-from coref_plugin.formats.files import atomic_write
+from coref_plugin._util.files import atomic_write
 from coref_plugin.study import plots, tables
 from coref_plugin.study.results import points
 from coref_plugin.study.spec import Json

@@ -8,12 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from coref_plugin._util.files import atomic_write
+from coref_plugin.archive import contents
 from coref_plugin.errors import CorefError, FormatError
 from coref_plugin.formats import request
-from coref_plugin.formats.files import atomic_write
 from coref_plugin.study.grid import Cell
 from coref_plugin.study.spec import Json
-from coref_plugin.training import stored
 
 
 def write_json(path: Path, content: Any) -> None:
@@ -39,7 +39,7 @@ def _inputs(cell: Cell) -> dict[str, Path | CorefError]:
         if name is not None:
             try:
                 is_archive = role == "source archive"
-                found[role] = stored.locate(name) if is_archive else request.locate(name)[0]
+                found[role] = contents.locate(name) if is_archive else request.locate(name)[0]
             except CorefError as error:
                 found[role] = error
     return found

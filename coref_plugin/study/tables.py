@@ -4,7 +4,7 @@ import csv
 from dataclasses import dataclass
 from pathlib import Path
 
-from coref_plugin.formats.files import atomic_write
+from coref_plugin._util.files import atomic_write
 from coref_plugin.study.results import Point, Spread, f1, rivals
 from coref_plugin.study.spec import Json
 

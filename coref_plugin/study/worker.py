@@ -15,6 +15,7 @@ from allennlp.common.util import import_module_and_submodules
 from filelock import FileLock
 
 from coref_plugin import formats
+from coref_plugin.archive import loading
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.models.stream import Options
@@ -26,7 +27,6 @@ from coref_plugin.study.grid import Cell
 from coref_plugin.study.predictions import predict, read_documents, saved_epochs
 from coref_plugin.study.spec import Json
 from coref_plugin.study.store import CellFolder, read_json, write_json
-from coref_plugin.training import archives
 
 logger = logging.getLogger(__name__)
 
@@ -135,7 +135,7 @@ def _load(cell: Cell, archive: str | Path) -> Any:
         device = 0 if torch.cuda.is_available() else -1
     encoder = cell.config["model"].get("encoder", {}).get("model_name")
     folder = encoder if encoder and Path(encoder).is_dir() else None
-    return archives.load(archive, encoder_folder=folder, cuda_device=device).model
+    return loading.load(archive, encoder_folder=folder, cuda_device=device).model
 
 
 def _replay(folder: CellFolder, gold: dict[str, list[Document]]) -> list[Json]:

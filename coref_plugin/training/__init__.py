@@ -1,1 +1,1 @@
-"""The trainer, the metric, archives and continued training."""
+"""The trainer and optimiser, starting a run, and adaptation."""

@@ -1,41 +1,5 @@
-"""Slim archives: the trained tensors alone, so that many models share one frozen encoder."""
+"""The public path of slimming an archive."""
 
-import json
-import shutil
-from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from coref_plugin.archive.slim import slim
 
-from coref_plugin.errors import CorefError
-from coref_plugin.training.stored import CONFIG, AnyPath, Stored, unpacked
-
-
-def slim(
-    archive: AnyPath, output: AnyPath, *, half: bool = False, encoder: str | None = None
-) -> None:
-    """Writes a slim copy of `archive`, fit to publish: it names no data or source path.
-
-    `half` stores 16-bit floats. `encoder` replaces the name by which the encoder is fetched.
-    """
-    output = Path(output)
-    if output.is_dir() or not output.parent.is_dir():
-        raise CorefError(f"{output}: the output must be a file in a folder that exists")
-    with unpacked(archive) as folder, TemporaryDirectory() as scratch:
-        stored = Stored(folder)
-        tensors = {}
-        for name, tensor in stored.tensors().items():
-            if name not in stored.manifest.pretrained:
-                tensors[name] = tensor.half() if half and tensor.is_floating_point() else tensor
-                if half and not tensors[name].isfinite().all():
-                    raise CorefError(f"{name} does not fit in 16-bit floats")
-
-        config = {key: v for key, v in stored.config.items() if not key.endswith("_data_path")}
-        for key in ("source_archive", "source_parts", "slim"):
-            config["model"].pop(key, None)
-        manifest = replace(stored.manifest, slim=True, encoder=encoder or stored.manifest.encoder)
-        config["model"].setdefault("encoder", {})["model_name"] = manifest.encoder
-        Path(scratch, CONFIG).write_text(json.dumps(config, indent=4), encoding="utf-8")
-        manifest.write(Path(scratch))
-        shutil.copytree(folder / "vocabulary", Path(scratch, "vocabulary"))
-        shutil.copy(folder / "meta.json", scratch)
-        Stored(Path(scratch)).pack(output, tensors)
+__all__ = ["slim"]

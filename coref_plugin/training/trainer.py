@@ -16,8 +16,8 @@ from allennlp.nn.util import dist_reduce
 from allennlp.training import GradientDescentTrainer, Trainer
 from allennlp.training.trainer import TrainerCheckpoint
 
+from coref_plugin.archive.contents import BEST, save_tensors
 from coref_plugin.errors import CorefError
-from coref_plugin.training.stored import BEST, save_tensors
 
 
 @Trainer.register("coref", constructor="from_partial_objects")

@@ -6,9 +6,9 @@ import pytest
 
 import coref_plugin
 from coref_plugin import CorefError, Document, formats, scoring
-from coref_plugin.api.adapt import data
 from coref_plugin.cli.adapt import verdict
 from coref_plugin.cli.main import main
+from coref_plugin.training.adapt import data
 
 
 def sales(count):

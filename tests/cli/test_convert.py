@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from reading import CORPORA, SAMPLES, ids, only, saved
+from reading import CORPORA, SAMPLES, ids, saved
 
 from coref_plugin.cli.main import main
 
@@ -15,10 +15,10 @@ def test_one_split_of_one_fold(tmp_path):
     assert ids(out) == ["4_the_letter_brat"]
 
 
-def test_a_file_can_replace_itself(tmp_path):
+def test_a_file_cannot_replace_itself(tmp_path):
     path = saved(tmp_path, "a.conll", "René (0)", "cp1252")
-    assert main(["convert", str(path), str(path), "--encoding", "cp1252"]) == 0
-    assert only(path).words == ["René"]
+    assert main(["convert", str(path), str(path), "--encoding", "cp1252"]) == 1
+    assert path.read_text("cp1252") == "René (0)"
 
 
 def test_warnings_go_to_stderr(tmp_path, capsys):

@@ -60,7 +60,7 @@ def test_litbank_comes_with_its_folds_and_licence(download, tmp_path, capsys):
     assert ids("data/litbank#dev", fold=1) == ["4_the_letter_brat"]
     assert not (tmp_path / "data/litbank/events").exists()
     out, err = capsys.readouterr()
-    assert "CC BY 4.0" in out and "dbamman/litbank: 100%" in err
+    assert "CC BY 4.0" in out and err == ""
 
 
 def test_gum_stays_inside_its_folder(download, tmp_path, capsys):

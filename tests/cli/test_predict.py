@@ -11,21 +11,19 @@ from pathlib import Path
 
 import pytest
 
-from coref_plugin import formats
-from coref_plugin.api.corpus import parts
-from coref_plugin.api.resolver import load_model
-from coref_plugin.cli import predict as command
+from coref_plugin import formats, load
 from coref_plugin.cli.main import main
+from coref_plugin.inference.corpus import files, parts
 
 STORY = "Mira sold her bike. Ivo bought it."
 RESOLVED = "Mira sold Mira's bike. Ivo bought Mira's bike."
-load_once = functools.cache(load_model)
+load_once = functools.cache(load)
 
 
 @pytest.fixture
 def predict(fixture_archive, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(command, "load_model", load_once)
+    monkeypatch.setattr(files, "load", load_once)
     return lambda *arguments: main(["predict", "--model", str(fixture_archive), *arguments])
 
 
@@ -122,7 +120,7 @@ def test_html_is_compared_with_gold(predict):
     ],
 )
 def test_mistakes_are_named_before_a_model_loads(predict, monkeypatch, capsys, arguments, message):
-    monkeypatch.setattr(command, "load_model", None)
+    monkeypatch.setattr(files, "load", None)
     write("in.txt", STORY)
     assert predict(*arguments) == 1
     assert message in capsys.readouterr().err

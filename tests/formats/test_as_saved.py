@@ -7,9 +7,8 @@ import shutil
 import pytest
 from reading import FIXTURES, SAMPLES, only, read, refusal, saved
 
-from coref_plugin import formats
+from coref_plugin import formats, limits
 from coref_plugin.errors import CorefError, FormatError
-from coref_plugin.formats import limits
 
 # What is read, in which format, and the file in it that is changed.
 CASES = [
@@ -100,7 +99,7 @@ def test_damage_ends_in_documents_or_in_our_error(case, caplog):
             assert all(0 <= first <= last < count for first, last in document.mentions)
 
 
-@pytest.mark.parametrize("encoding, line", [("cp1252", 2), ("utf-16", 1), ("utf-16-le", 1)])
+@pytest.mark.parametrize("encoding, line", [("cp1252", 2), ("utf-16", 1), ("utf-16-le", 2)])
 @pytest.mark.parametrize(
     "name, text",
     [("a.conll", "a -\nRené -"), ("a.txt", "a\nRené"), ("a.jsonl", ' \n{"text": "a René"}')],

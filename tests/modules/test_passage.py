@@ -9,7 +9,7 @@ import tiny
 import torch
 
 from coref_plugin.models.stream import Options
-from coref_plugin.modules import spelling
+from coref_plugin.modules import string_match as spelling
 from coref_plugin.modules.cursor import Cursor, windows
 from coref_plugin.modules.gates import FeedForwardGate
 from coref_plugin.modules.memory import Eviction, Memory

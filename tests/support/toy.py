@@ -18,10 +18,10 @@ from allennlp.data.fields import MetadataField
 from allennlp.models import Model
 
 import coref_plugin.training.trainer  # noqa: F401 (registers the trainer)
+from coref_plugin.archive.model import ArchivedModel
 from coref_plugin.document import Document
-from coref_plugin.models.archived import ArchivedModel
-from coref_plugin.modules.encoder import TransformerEncoder
-from coref_plugin.training.metric import CorefScores
+from coref_plugin.encoders.encoder import TransformerEncoder
+from coref_plugin.models.metric import CorefScores
 
 WORDS = "a ann saw her dog and it ran".split()
 

@@ -1,0 +1,1 @@
+"""Plumbing that every layer shares, one of each: writes, progress, jsonnet, validation."""

@@ -1,0 +1,90 @@
+"""Loading and writing archives. `hooks.py` sends AllenNLP's own two functions here."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from allennlp.common.params import parse_overrides
+from allennlp.common.util import import_module_and_submodules
+from allennlp.models import archival
+
+from coref_plugin.archive.contents import (
+    BEST,
+    CONFIG,
+    MANIFEST,
+    AnyPath,
+    Manifest,
+    Stored,
+    read_json,
+    unpacked,
+)
+from coref_plugin.archive.model import ArchivedModel
+from coref_plugin.archive.registered_names import only_registered_names
+from coref_plugin.archive.safety import (
+    check_any_config,
+    check_encoder_is_not_local,
+    check_our_config,
+)
+
+_ENCODER_NAME = "model.encoder.model_name"
+
+
+def load(
+    path: AnyPath,
+    *,
+    overrides: str | dict[str, Any] = "",
+    encoder_folder: AnyPath | None = None,
+    cuda_device: int = -1,
+) -> archival.Archive:
+    """Loads an archive, a run's folder or a bundled model, ready to predict.
+
+    A slim archive takes its frozen tensors from `encoder_folder`, if given, and not from the hub.
+    """
+    changes = parse_overrides(overrides) if isinstance(overrides, str) else dict(overrides)
+    if encoder_folder is not None:
+        changes[_ENCODER_NAME] = str(encoder_folder)
+    with unpacked(path) as folder:
+        Manifest.read(folder)  # refuses other models' archives
+        archive = load_folder(folder, cuda_device, json.dumps(changes) if changes else "")
+    archive.model.eval()
+    return archive
+
+
+def load_folder(
+    folder: Path,
+    cuda_device: int = -1,
+    overrides: str | dict[str, Any] = "",
+    weights_file: str | None = None,
+) -> archival.Archive:
+    """AllenNLP's `load_archive`, for any model's archive once it is unpacked."""
+    check_any_config(read_json(folder / CONFIG))
+    if (folder / MANIFEST).exists():
+        for package in ("dataset_readers", "modules", "models", "predictors"):
+            import_module_and_submodules(f"coref_plugin.{package}")
+        stored = Stored(folder)
+        check_our_config(stored.config, ArchivedModel)
+        changes = parse_overrides(overrides) if isinstance(overrides, str) else overrides
+        if _ENCODER_NAME not in changes:
+            check_encoder_is_not_local(stored)
+    with only_registered_names():
+        return archival.load_archive.__wrapped__(folder, cuda_device, overrides, weights_file)
+
+
+def write(
+    serialization_dir: AnyPath,
+    weights: str = BEST,
+    archive_path: AnyPath | None = None,
+    include_in_archive: Sequence[str] | None = None,
+) -> str:
+    """AllenNLP's `archive_model`, for the folder of one of our runs."""
+    run = Stored(Path(serialization_dir))
+    path = Path(archive_path or run.folder)
+    if path.is_dir():
+        path /= "model.tar.gz"
+    tensors = run.tensors(run.folder / weights)
+    if run.manifest.slim:
+        tensors = {name: t for name, t in tensors.items() if name not in run.manifest.pretrained}
+    extras = (extra for pattern in include_in_archive or () for extra in run.folder.glob(pattern))
+    run.pack(path, tensors, tuple(extras))
+    return str(path)

@@ -1,0 +1,58 @@
+"""Fills a newly built model with stored tensors, and names whatever does not fit."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from coref_plugin.archive.contents import Manifest
+from coref_plugin.errors import CorefError
+
+TRANSFORMER = "encoder.transformer."
+
+
+def fingerprint(tensor: Tensor) -> str:
+    values = tensor.detach().to("cpu", torch.float32).contiguous().numpy()
+    return hashlib.sha256(values.data).hexdigest()[:16]
+
+
+def tokenizer_fingerprint(tokenizer: Any) -> str:
+    pieces = json.dumps(sorted(tokenizer.get_vocab().items()))
+    return hashlib.sha256(pieces.encode()).hexdigest()[:16]
+
+
+def check_published_encoder(model: Any, manifest: Manifest, model_name: str) -> None:
+    """A slim archive's tensors mean nothing on top of any encoder but their own."""
+    state = model.state_dict()
+    wrong = f"'{model_name}' is not the encoder that this slim archive was trained on"
+    for name, expected in manifest.pretrained.items():
+        if name in state and fingerprint(state[name]) != expected:
+            raise CorefError(f"{wrong}: the fingerprint of {name} differs")
+    if tokenizer_fingerprint(model.encoder.tokenizer) != manifest.tokenizer:
+        raise CorefError(f"{wrong}: the fingerprint of its tokenizer differs")
+
+
+def fill(
+    model: nn.Module, tensors: Mapping[str, Tensor], manifest: Manifest, encoder_only: bool = False
+) -> None:
+    """Copies `tensors` into the model: into all of it, or into its transformer alone."""
+    prefix = TRANSFORMER if encoder_only else ""
+    wanted = {name: value for name, value in model.state_dict().items() if name.startswith(prefix)}
+    fetched = manifest.pretrained if manifest.slim else {}
+    problems = []
+    for name, value in wanted.items():
+        if name in tensors and tensors[name].shape != value.shape:
+            there, here = list(tensors[name].shape), list(value.shape)
+            problems.append(f"{name} has shape {there} in the archive but {here} in the config")
+        elif name not in tensors and name not in fetched:
+            problems.append(f"{name} is in the config's model but not in the archive")
+    if not encoder_only:  # an encoder alone may be read at lower layers than its source was
+        extra = [name for name in [*tensors, *fetched] if name not in wanted]
+        problems += [f"{name} is in the archive but not in the config's model" for name in extra]
+    if problems:
+        more = [f"and {len(problems) - 5} more"] if len(problems) > 5 else []
+        raise CorefError("\n  ".join(["it does not fit the model:", *problems[:5], *more]))
+    model.load_state_dict({name: tensors[name] for name in wanted if name in tensors}, strict=False)

@@ -1,0 +1,87 @@
+"""The encoder in 8-bit integers on ONNX Runtime, for prediction on a CPU."""
+
+import hashlib
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from coref_plugin.encoders.encoder import TransformerEncoder
+from coref_plugin.encoders.int8_export import RECIPE, convert
+from coref_plugin.encoders.layer_cache import cache_folder
+from coref_plugin.errors import CorefError
+
+logger = logging.getLogger(__name__)
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_MAX_WORKERS = 4  # about as many as one thread of linking keeps up with
+
+
+class Int8Runtime:
+    """Stands in for `TransformerEncoder.read_layers`. Converts once, into the cache."""
+
+    def __init__(self, encoder: TransformerEncoder) -> None:
+        self._encoder = encoder
+        self._threads = torch.get_num_threads()
+        self._workers = min(self._threads, _MAX_WORKERS)
+
+    def ahead(self, encode: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """Results in order, while the next few jobs are encoded on other threads.
+
+        Linking is a chain of small steps that keep only one core busy. This fills the rest.
+        """
+        if self._encoder.transformer.device.type != "cpu":
+            raise CorefError('the "int8" runtime is for CPUs; on a GPU, use "bf16"')
+        _ = self._session  # made once, before the workers ask for it
+        pending: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(
+            self._workers, initializer=torch.set_num_threads, initargs=(1,)
+        ) as pool:
+            for job in jobs:
+                pending.append(pool.submit(encode, job))
+                if len(pending) > self._workers:
+                    yield pending.popleft().result()
+            yield from (future.result() for future in pending)
+
+    def __call__(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
+        embedded = self._encoder.transformer.get_input_embeddings()(ids).detach()
+        # Scales are chosen for each input as a whole. One row at a time, no text affects another.
+        rows = [
+            self._session.run(None, {"embedded": row[None, :length].numpy()})
+            for row, length in zip(embedded, mask.sum(1).tolist(), strict=True)
+        ]
+        return [
+            pad_sequence([torch.from_numpy(states[0]) for states in layer], batch_first=True)
+            for layer in zip(*rows, strict=True)
+        ]
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        digest = hashlib.sha256(f"{RECIPE}{self._encoder.layers}".encode())
+        for tensor in self._encoder.transformer.parameters():
+            digest.update(tensor.detach().contiguous().numpy().data)
+        path = cache_folder("int8") / f"{digest.hexdigest()}.onnx"
+        if not path.exists():
+            logger.info("Converting the encoder to int8, once, into %s", path)
+            convert(self._encoder, path)
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = self._threads // self._workers
+        # Idle threads must leave their cores to the linker.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        return onnxruntime.InferenceSession(
+            path,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps that it joins
+        )

@@ -1,0 +1,1 @@
+"""Formats with one word a row."""

@@ -1,0 +1,1 @@
+"""Published corpora: their folders, splits and oddities."""

@@ -1,0 +1,120 @@
+"""The one reader: paths to Documents."""
+
+import logging
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from coref_plugin._util.files import STANDARD, AnyPath, is_stream
+from coref_plugin.document import Document
+from coref_plugin.errors import CorefError
+from coref_plugin.formats.guess import guess, of_file
+from coref_plugin.formats.request import Request, locate
+from coref_plugin.formats.source import OnBad, Source, skipping
+from coref_plugin.formats.table import FORMATS, Format, named
+
+logger = logging.getLogger("coref_plugin.formats")
+
+
+def read(
+    path: AnyPath | Sequence[AnyPath],
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    fold: int = 0,
+    language: str | None = None,
+    relations: Iterable[str] = (),
+    merge: bool = False,
+    skip_bad: bool | OnBad = False,
+    with_text: bool = False,
+    output: AnyPath | None = None,
+    exclude: AnyPath | None = None,
+) -> Iterator[Document]:
+    """The documents of files, folders or `-`, one at a time. `PATH#dev` reads one split.
+
+    format: guessed if none is given.
+    encoding: UTF-8, unless a corpus has its own.
+    language: the tokeniser for raw text, or one language of a corpus that has several.
+    relations: those of an annotation tool's relations that mean coreference.
+    merge: join the clusters that share a span, instead of keeping the span twice.
+    skip_bad: go on past a bad document, with a warning; or call this function with its error.
+    with_text: in a folder of `jsonl`, read the raw texts too.
+    output: a file that the caller will write. It is an error to find it in the input.
+    exclude: a file to pass over in a folder.
+    """
+    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
+    chosen = named(format) if format else None
+    options = Request(
+        Path(),
+        fold=fold,
+        encoding=encoding,
+        language=language,
+        relations=tuple(relations),
+        merge=merge,
+        on_bad=_warn if skip_bad is True else skip_bad or None,
+        output=output,
+        exclude=exclude,
+        one_of_many=len(paths) > 1,
+    )
+    inputs = []  # a wrong path is reported now, and not after the paths before it have been read
+    for each in paths:
+        if is_stream(each):
+            inputs.append(_guarded(options, _of_stream(each, options, chosen)))
+            continue
+        root, split = locate(each)
+        request = replace(options, path=root, split=split)
+        with skipping(request.on_bad):
+            inputs.append(_guarded(request, _of_path(request, chosen, with_text)))
+    return chain.from_iterable(inputs)
+
+
+def format_of(path: AnyPath, format: str | None = None, **options: Any) -> str | None:
+    """The format that `read` takes a path for, given the same arguments. None for a stream."""
+    if format or is_stream(path):
+        return format and named(format).name
+    return guess(Request(*locate(path), encoding=options.get("encoding"))).name
+
+
+def _warn(error: CorefError) -> None:
+    logger.warning("skipped: %s", error)
+
+
+def _guarded(request: Request, documents: Iterator[Document]) -> Iterator[Document]:
+    with skipping(request.on_bad):
+        yield from documents
+
+
+def _of_path(request: Request, chosen: Format | None, with_text: bool) -> Iterator[Document]:
+    format = chosen or guess(request)
+    if format.documents:
+        return format.documents(request)
+    assert format.parse
+    mixed = [each for each in FORMATS.values() if each.raw] + [FORMATS["jsonl"]] * with_text
+    if chosen or not request.path.is_dir() or format not in mixed:
+        return request.each(request.files(format.patterns), format.parse)
+
+    def parse(source: Source) -> Iterable[Document]:
+        own = of_file(request, source.path)
+        if own is None or own.parse is None:
+            raise source.error(None, "cannot tell this file's format; name it with --from")
+        return own.parse(source)
+
+    return request.each(request.files([name for each in mixed for name in each.patterns]), parse)
+
+
+def _of_stream(path: AnyPath, options: Request, chosen: Format | None) -> Iterator[Document]:
+    """A pipe is copied to a file first, as guessing its format would use it up."""
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "stdin" + Path(path).suffix)
+        stream = nullcontext(sys.stdin.buffer) if os.fspath(path) == STANDARD else open(path, "rb")
+        with stream as source, copy.open("wb") as file:
+            shutil.copyfileobj(source, file)
+        request = replace(options, path=copy, stream_name="stdin", one_of_many=False)
+        yield from _of_path(request, chosen, with_text=False)

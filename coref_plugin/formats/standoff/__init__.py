@@ -1,0 +1,1 @@
+"""Formats that keep the annotation apart from the text."""

@@ -1,0 +1,1 @@
+"""From a model to results: the Resolver, streams, corpus jobs, the HTML page and spaCy."""

@@ -1,0 +1,100 @@
+"""`coref predict` as one call: its paths and options are checked, and then the job runs."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from coref_plugin import formats
+from coref_plugin._util.files import STANDARD, AnyPath, is_stream
+from coref_plugin.archive.contents import locate, stamp
+from coref_plugin.document import Document
+from coref_plugin.errors import CorefError
+from coref_plugin.formats.writing import by_suffix
+from coref_plugin.inference.corpus.job import Job, Summary
+from coref_plugin.inference.corpus.outputs import Writer, output_format
+from coref_plugin.inference.corpus.parts import Worker
+from coref_plugin.inference.resolver import DEFAULT_MODEL, DEFAULT_RUNTIME, load
+from coref_plugin.text.english.resolved_text import require_english
+
+
+def predict_files(
+    inputs: AnyPath | Sequence[AnyPath],
+    output: AnyPath = STANDARD,
+    *,
+    to: str | None = None,
+    gold: AnyPath | None = None,
+    model: AnyPath = DEFAULT_MODEL,
+    runtime: str = DEFAULT_RUNTIME,
+    device: str = "cpu",
+    encoder_folder: AnyPath | None = None,
+    singletons: bool = False,
+    threshold: float = 0.0,
+    given_mentions: bool = False,
+    quiet: bool = False,
+    **reading: Any,
+) -> Summary:
+    """Resolve files and folders into one output. `reading` takes the options of `formats.read`.
+
+    Bad documents are reported and skipped. A run that writes a file resumes after a kill.
+    """
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    if Path(output).expanduser().is_dir() or os.fspath(output).endswith("/"):
+        raise CorefError(f"{output} is a folder; name a file to write")
+    output = output if is_stream(output) else Path(output).expanduser()
+    worker = Worker.from_environment()
+    if worker.count > 1 and any(map(is_stream, [*paths, output])):
+        raise CorefError("under torchrun, the input and the output (-o) must be files")
+    locate(model)
+    writer = _writer(output_format(to, output), gold, singletons, paths, output, reading)
+    job = Job(writer, worker, quiet)
+    reading |= {"with_text": True, "skip_bad": job.skip}
+    reading["exclude" if _is_earlier_output(output, paths, reading) else "output"] = output
+    documents = formats.read(paths, **reading)
+
+    device = f"cuda:{worker.local_rank}" if device == "cuda" else device
+    resolver = load(model, runtime=runtime, device=device, encoder_folder=encoder_folder)
+    options = resolver.options(singletons, threshold, given_mentions)
+
+    def predict(batch: list[Document]) -> Iterator[Document]:
+        return (found.document for found in resolver.resolve(batch, options))
+
+    if is_stream(output):
+        return job.to_stream(documents, predict, output)
+    return job.to_file(documents, predict, Path(output), repr((stamp(model), runtime, options)))
+
+
+def _is_earlier_output(output: AnyPath, paths: list[AnyPath], reading: dict[str, Any]) -> bool:
+    """Whether `output` lies in a folder of the input, and has no document but that folder's."""
+    folders = [path for path in paths if Path(path).is_dir()]
+    inside = any(Path(output).resolve().is_relative_to(Path(path).resolve()) for path in folders)
+    if not (inside and Path(output).is_file() and by_suffix(output)):
+        return False
+    try:
+        own = {document.id for document in formats.read(output)}
+    except CorefError:
+        return False
+    silent: dict[str, Any] = reading | {"skip_bad": lambda error: None, "exclude": output}
+    others = formats.read([path for path in paths if not is_stream(path)], **silent)
+    return own <= {document.id for document in others}
+
+
+def _writer(
+    format: str,
+    gold: AnyPath | None,
+    singletons: bool,
+    paths: list[AnyPath],
+    output: AnyPath,
+    reading: dict[str, Any],
+) -> Writer:
+    if format == "resolved":
+        require_english(reading.get("language") or "en")
+    if gold is None:
+        return Writer(format)
+    if format != "html":
+        raise CorefError("--gold goes with HTML output; for figures, use `coref score`")
+    own: dict[str, Any] = {"merge": True, "output": output} | (
+        {} if gold in paths else {"format": None}
+    )
+    documents = formats.read(gold, **reading | own)
+    return Writer(format, {document.id: document for document in documents}, singletons)

@@ -1,0 +1,112 @@
+"""The spaCy component. spaCy imports this module for every pipeline, so it must stay light."""
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+
+from coref_plugin.archive.contents import locate
+from coref_plugin.document import Document
+from coref_plugin.inference.resolver import DEFAULT_MODEL, Resolver, load
+from coref_plugin.text.sentences import sentences_of_text
+
+_SAVED = "model.tar.gz"
+
+
+class CorefComponent:
+    """Puts the clusters in `doc.spans`, under `coref_clusters_1`, `coref_clusters_2` and so on."""
+
+    def __init__(
+        self, model: str, prefix: str, loading: dict[str, Any], options: dict[str, Any]
+    ) -> None:
+        self._archive: str | Path = model
+        self._prefix = prefix
+        self._loading = loading
+        self._options = options
+        # Loaded on first use: `spacy.load` builds a component before it says where its files are.
+        self._resolver: Resolver | None = None
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        if self._resolver is None:
+            self._resolver = load(self._archive, **self._loading)
+        docs = iter(stream)
+        while batch := list(islice(docs, batch_size)):
+            sentences = [_sentences(doc) for doc in batch]
+            documents = (Document("", [[t.text for t in s] for s in each]) for each in sentences)
+            results = self._resolver.pipe(documents, **self._options)
+            for doc, each, result in zip(batch, sentences, results):
+                self._annotate(doc, [token.i for s in each for token in s], result.document)
+            yield from batch
+
+    def _annotate(self, doc: Doc, token_of_word: list[int], found: Document) -> None:
+        for key in list(doc.spans):
+            if re.fullmatch(rf"{re.escape(self._prefix)}_\d+", key):
+                del doc.spans[key]
+        for number, cluster in enumerate(found.clusters, 1):
+            spans = [doc[token_of_word[first] : token_of_word[last] + 1] for first, last in cluster]
+            doc.spans[f"{self._prefix}_{number}"] = spans
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Copies the archive, so that the saved pipeline outlives it."""
+        source, target = locate(self._archive), Path(path, _SAVED)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if source.is_dir():
+            from coref_plugin.archive import loading
+
+            loading.write(source, archive_path=target)
+        elif source.resolve() != target.resolve():
+            shutil.copyfile(source, target)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "CorefComponent":
+        self._archive, self._resolver = locate(Path(path, _SAVED).absolute()), None
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_resolver": None}  # a worker process loads its own
+
+
+def _sentences(doc: Doc) -> list[list[Token]]:
+    """The pipeline's own sentences if it found any, without white space. `doc` is not changed."""
+    if doc.has_annotation("SENT_START"):
+        sentences = ([token for token in each if not token.is_space] for each in doc.sents)
+        return list(filter(None, sentences))
+    tokens = {(token.idx, token.idx + len(token)): token for token in doc if not token.is_space}
+    slices = sentences_of_text(doc.text, list(tokens), "xx")  # the rules of no one language
+    return [[tokens[word] for word in sentence] for sentence in slices]
+
+
+@Language.factory(
+    "incremental_coref",
+    assigns=["doc.spans"],
+    default_config={
+        "model": DEFAULT_MODEL,
+        "prefix": "coref_clusters",
+        "singletons": False,
+        "threshold": 0.0,
+        "runtime": "torch",
+        "device": "cpu",
+        "encoder_folder": None,
+    },
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    prefix: str,
+    singletons: bool,
+    threshold: float,
+    runtime: str,
+    device: str,
+    encoder_folder: str | None,
+) -> CorefComponent:
+    loading = {"runtime": runtime, "device": device, "encoder_folder": encoder_folder}
+    options = {"singletons": singletons, "threshold": threshold}
+    return CorefComponent(model, prefix, loading, options)

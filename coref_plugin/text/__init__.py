@@ -1,0 +1,1 @@
+"""Raw text to a Document: words, sentences, and the offsets that lead back to the text."""

@@ -1,0 +1,31 @@
+"""spaCy's rules for the words and sentences of each language."""
+
+import re
+from functools import cache
+from typing import Any
+
+from coref_plugin.errors import CorefError
+
+# A tokeniser remembers each word it has seen. Past this many, a new one is made.
+VOCABULARY = 100_000
+
+
+def pipeline(language: str) -> Any:
+    """A blank pipeline with a sentencizer."""
+    if len(_pipeline(language).vocab) > VOCABULARY:
+        _pipeline.cache_clear()
+    return _pipeline(language)
+
+
+@cache
+def _pipeline(language: str) -> Any:
+    import spacy
+
+    try:
+        if not re.fullmatch(r"[A-Za-z]{2,3}", language):
+            raise ImportError("expected a code such as en, zh or ar")
+        blank = spacy.blank(language.lower())
+    except ImportError as error:
+        raise CorefError(f"spaCy has no tokeniser for the language {language!r}: {error}") from None
+    blank.add_pipe("sentencizer")
+    return blank
