@@ -31,11 +31,11 @@ Job = Callable[[], object]
 
 
 def baseline(documents: Sequence[Document]) -> Job:
-    """The forward pass alone, on text that is already in 512-piece segments."""
+    """The forward pass alone, on text that is already in segments of 512 tokens."""
     segmenter = Segmenter(AutoTokenizer.from_pretrained(BASELINE), 512)
     network = AutoModel.from_pretrained(BASELINE, add_pooling_layer=False).eval()
     inputs = [
-        torch.tensor([segmenter.prefix + segment.pieces + segmenter.suffix])
+        torch.tensor([segmenter.prefix + segment.subwords + segmenter.suffix])
         for document in documents
         for segment in segmenter(document.sentences)
     ]

@@ -76,8 +76,6 @@ def test_compat_imports_only_the_errors(graph):
 
 
 def test_there_is_no_import_circle(graph):
-    # An annotation alone.
-    graph = graph | {"models.stream": graph["models.stream"] - {"models.incremental_coref"}}
     assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
 
 

@@ -2,31 +2,37 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from os import PathLike
 from typing import Any
 
 import torch
-from allennlp.common import FromParams
+from allennlp.common import FromParams, Lazy
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from coref_plugin.encoders import layer_stack
+from coref_plugin.encoders import layer_stack, smoothing
+from coref_plugin.encoders.adapters import Adapters
+from coref_plugin.encoders.int8_training import Int8Linears
 from coref_plugin.encoders.layer_cache import LayerCache
+from coref_plugin.encoders.pretrained import Pretrained
 from coref_plugin.encoders.segmenter import Segment, Segmenter
 from coref_plugin.errors import CorefError
 
-# Padded pieces in one pass. A CPU gains nothing past one full segment; a GPU does.
-_BATCH_PIECES = {"cpu": 512}
-_ACCELERATOR_BATCH_PIECES = 8192
+# The subword tokens in one pass, and how many of them may be padding. A CPU gains nothing past one
+# full segment, and starts another pass in the time that it takes over a few dozen tokens.
+_BATCH_LIMITS = {"cpu": (512, 40)}
+_ACCELERATOR_BATCH_LIMITS = (8192, 8192)
 
 
 class TransformerEncoder(nn.Module, FromParams):
-    """Gives the outputs of `layers`, side by side, for each word or each piece.
+    """Gives the outputs of `layers`, side by side, for each word or each subword.
 
     `layers` count from 1; 0 is the embeddings, -1 the top, and a number between 0 and 1 is that
     share of the depth. Layers above the last one read are never loaded. The top
     `trainable_layers` of the rest are trained; -1 trains them all, and the embeddings too.
+    With `lora`, only those layers' adapters are trained.
     With `files`, a folder from `save_files`, the weights are left random for an archive to fill.
     """
 
@@ -40,27 +46,26 @@ class TransformerEncoder(nn.Module, FromParams):
         dropout: bool = True,
         cache_gb: float = 10.0,
         files: str | None = None,
+        lora: Lazy[Adapters] | None = None,
+        int8_training: bool = False,
+        revision: str | None = None,
+        tokenizer_options: dict[str, bool] | None = None,
     ) -> None:
         super().__init__()
-        from transformers import AutoConfig, AutoTokenizer
-
         self.model_name = model_name
         self.pool_words = pool_words
         self._dropout = dropout
-        origin = files or model_name
-        options = {"local_files_only": files is not None, "trust_remote_code": False}
-        try:
-            self._config = AutoConfig.from_pretrained(origin, **options)
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(origin, **options)
-        except (OSError, ValueError) as error:
-            raise CorefError(f"cannot load the encoder {model_name!r}: {error}") from error
-        if not self.tokenizer.is_fast or self._config.is_encoder_decoder:
-            raise CorefError(f"{model_name!r} is not an encoder with a fast tokenizer")
+        pretrained = Pretrained(files or model_name, revision)
+        self._config = pretrained.config()
+        layer_stack.check_supported(self._config)
+        self.tokenizer: Any = pretrained.tokenizer(tokenizer_options or {}, self._config.vocab_size)
         self.layers = layer_stack.layer_numbers(layers or [-1], self._config.num_hidden_layers)
         self.transformer = layer_stack.load(
-            self._config, self.layers[-1], None if files else model_name
+            self._config, self.layers[-1], None if files else pretrained
         )
         self._stack = layer_stack.find_layers(self.transformer)
+        self.adapters = lora.construct(stack=self._stack) if lora else None
+        self._int8_training = int8_training
         self._frozen_depth = self._freeze(trainable_layers)
         limits = [segment_length, self.tokenizer.model_max_length]
         limits.append(layer_stack.max_positions(self.transformer) or segment_length)
@@ -68,14 +73,14 @@ class TransformerEncoder(nn.Module, FromParams):
         self.runtime: Any = None
         """An `Int8Runtime` to stand in for `read_layers` in prediction, or None."""
         self._cache = LayerCache(cache_gb) if cache_gb > 0 and self._frozen_depth > 0 else None
-        self.register_load_state_dict_post_hook(_forget_digests)
+        self.register_load_state_dict_post_hook(_forget_weights)
         self.train()
 
     def get_output_dim(self) -> int:
         return len(self.layers) * self._config.hidden_size
 
     def forward(self, segments: Sequence[Segment], cached: bool = False) -> list[Tensor]:
-        """One (words or pieces, output_dim) tensor a segment. `cached` uses the disk cache."""
+        """One (words or subwords, output_dim) tensor a segment. `cached` uses the disk cache."""
         device = self.transformer.device
         vectors: dict[int, Tensor] = {}
         for batch in self._batches(segments):
@@ -86,7 +91,7 @@ class TransformerEncoder(nn.Module, FromParams):
         return [vectors[index] for index in range(len(segments))]
 
     def read_layers(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
-        """One (batch, pieces, hidden) tensor for each of `layers`."""
+        """One (batch, subwords, hidden) tensor for each of `layers`."""
         states = self._hidden_states(ids, mask)
         return [states[layer] for layer in self.layers]
 
@@ -103,8 +108,24 @@ class TransformerEncoder(nn.Module, FromParams):
         self._config.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
+    def merge_adapters(self) -> None:
+        """Fold the adapters into the weights, for prediction. They can no longer be trained."""
+        if self.adapters:
+            self.adapters.merge_into(self._stack)
+            self.adapters = None
+            _forget_weights(self, None)
+
     def _freeze(self, trainable_layers: int) -> int:
         """Give the number of the top frozen layer, or -1 if not even the embeddings are."""
+        if self.adapters:
+            count = len(self.adapters)
+            depth = self.layers[-1] - (
+                count if trainable_layers < 0 else min(trainable_layers, count)
+            )
+            self.transformer.requires_grad_(False)
+            for number, updates in self.adapters.items():
+                updates.requires_grad_(int(number) > depth)
+            return depth
         if trainable_layers < 0:
             return -1
         if trainable_layers and not self._stack:
@@ -119,38 +140,45 @@ class TransformerEncoder(nn.Module, FromParams):
 
     def _batches(self, segments: Sequence[Segment]) -> list[list[int]]:
         """Segments of like length go together, so that little is padding."""
-        room = _BATCH_PIECES.get(self.transformer.device.type, _ACCELERATOR_BATCH_PIECES)
-        batches: list[list[int]] = [[]]
-        for index in sorted(range(len(segments)), key=lambda i: len(segments[i].pieces)):
-            if batches[-1] and (len(batches[-1]) + 1) * len(segments[index].pieces) > room:
+        room, slack = _BATCH_LIMITS.get(self.transformer.device.type, _ACCELERATOR_BATCH_LIMITS)
+        lengths = [len(segment.subwords) for segment in segments]
+        batches: list[list[int]] = []
+        for index in sorted(range(len(segments)), key=lambda i: -lengths[i]):
+            grown = [lengths[i] for i in (*(batches[-1] if batches else ()), index)]
+            padded = len(grown) * grown[0]
+            if not batches or padded > room or padded - sum(grown) > slack:
                 batches.append([])
             batches[-1].append(index)
-        return batches if segments else []
+        return batches
 
     def _inputs(self, segments: Sequence[Segment]) -> tuple[Tensor, Tensor]:
         prefix, suffix = self.segmenter.prefix, self.segmenter.suffix
-        rows = [torch.tensor(prefix + segment.pieces + suffix) for segment in segments]
+        rows = [torch.tensor(prefix + segment.subwords + suffix) for segment in segments]
         ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
         return ids.to(self.transformer.device), mask.to(self.transformer.device)
 
     def _hidden_states(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
-        output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        with self.adapters.applied(self._stack) if self.adapters else nullcontext():
+            output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return output.hidden_states
 
     def _pool(self, states: Tensor, segment: Segment) -> Tensor:
-        """Leave out special tokens and padding; a word is the mean of its pieces."""
-        pieces = states[len(self.segmenter.prefix) :][: len(segment.pieces)]
+        """Leave out special tokens and padding; a word is the mean of its subwords."""
+        subwords = states[len(self.segmenter.prefix) :][: len(segment.subwords)]
         if not self.pool_words:
-            return pieces
-        counts = torch.tensor(segment.piece_counts)
-        word_of_piece = torch.repeat_interleave(counts).to(pieces.device)
-        sums = pieces.new_zeros(len(counts), pieces.size(1)).index_add_(0, word_of_piece, pieces)
-        return sums / counts.to(pieces.device)[:, None]
+            return subwords
+        counts = torch.tensor(segment.subword_counts)
+        word_of_subword = torch.repeat_interleave(counts).to(subwords.device)
+        sums = subwords.new_zeros(len(counts), subwords.size(1)).index_add_(
+            0, word_of_subword, subwords
+        )
+        return sums / counts.to(subwords.device)[:, None]
 
     def _directly(self, segments: Sequence[Segment]) -> list[list[Tensor]]:
         read = self.read_layers if self.runtime is None or self.training else self.runtime
-        layers = read(*self._inputs(segments))
+        with self._training_arithmetic():
+            layers = read(*self._inputs(segments))
         return [
             [self._pool(states[row], segment) for states in layers]
             for row, segment in enumerate(segments)
@@ -164,7 +192,8 @@ class TransformerEncoder(nn.Module, FromParams):
         ids, mask = self._inputs(segments)
         below = pad_sequence([outputs.pop() for outputs in frozen], batch_first=True)
         below = below.to(ids.device).float()
-        with layer_stack.skipping(self._stack[: self._frozen_depth], below, self._gives_tuple):
+        skipping = layer_stack.skipping(self._stack[: self._frozen_depth], below, self._gives_tuple)
+        with self._training_arithmetic(), skipping:
             states = self._hidden_states(ids, mask)
         return [
             frozen[row] + [self._pool(states[layer][row], segment) for layer in trained]
@@ -177,7 +206,7 @@ class TransformerEncoder(nn.Module, FromParams):
         wanted = [(layer, True) for layer in self.layers if layer <= self._frozen_depth]
         if self._frozen_depth < self.layers[-1]:
             wanted.append((self._frozen_depth, False))
-        text = f"{segment.pieces}{segment.piece_counts if self.pool_words else ''}"
+        text = f"{segment.subwords}{segment.subword_counts if self.pool_words else ''}"
         states: Sequence[Tensor] = ()
         outputs = []
         for layer, pooled in wanted:
@@ -191,6 +220,17 @@ class TransformerEncoder(nn.Module, FromParams):
             outputs.append(output)
         return outputs
 
+    def _training_arithmetic(self) -> AbstractContextManager[None]:
+        on_cpu = self.transformer.device.type == "cpu"
+        wanted = self._int8_training and self.training and on_cpu
+        return self._int8_linears.applied() if wanted else nullcontext()
+
+    @cached_property
+    def _int8_linears(self) -> Int8Linears:
+        ids = smoothing.sample_ids(self.segmenter)
+        with torch.random.fork_rng():
+            return Int8Linears(smoothing.scales(self.transformer, lambda: self.transformer(ids)))
+
     @cached_property
     def _gives_tuple(self) -> bool:
         with torch.random.fork_rng():  # a resumed run must draw what an unbroken one would
@@ -199,14 +239,11 @@ class TransformerEncoder(nn.Module, FromParams):
     @cached_property
     def _digests(self) -> dict[int, str]:
         """For each frozen layer, a hash of all that its output depends on and nothing above it."""
-        layer_of = {
-            id(tensor): number
-            for number, layer in enumerate(self._stack, 1)
-            for tensor in layer.parameters()
-        }
+        layers = [*enumerate(self._stack, 1), *(self.adapters or {}).items()]
+        layer_of = {id(t): int(number) for number, layer in layers for t in layer.parameters()}
         tensors = [
             (layer_of.get(id(tensor), 0), _hash(tensor.detach().cpu().contiguous().numpy().data))
-            for tensor in self.transformer.parameters()
+            for tensor in self.parameters()
             if not tensor.requires_grad
         ]
         # What follows the layers, such as a final norm, acts on the top output alone.
@@ -224,5 +261,6 @@ def _hash(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _forget_digests(encoder: nn.Module, _keys: object) -> None:
-    encoder.__dict__.pop("_digests", None)
+def _forget_weights(encoder: nn.Module, _keys: object) -> None:
+    for derived in ("_digests", "_int8_linears"):
+        vars(encoder).pop(derived, None)

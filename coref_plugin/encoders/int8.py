@@ -2,16 +2,20 @@
 
 import hashlib
 import logging
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
+from zlib import crc32
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from coref_plugin._util.files import atomic_path
 from coref_plugin.encoders.encoder import TransformerEncoder
 from coref_plugin.encoders.int8_export import RECIPE, convert
 from coref_plugin.encoders.layer_cache import cache_folder
@@ -65,23 +69,37 @@ class Int8Runtime:
 
     @cached_property
     def _session(self) -> Any:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library starts
         import onnxruntime
 
-        digest = hashlib.sha256(f"{RECIPE}{self._encoder.layers}".encode())
-        for tensor in self._encoder.transformer.parameters():
-            digest.update(tensor.detach().contiguous().numpy().data)
-        path = cache_folder("int8") / f"{digest.hexdigest()}.onnx"
-        if not path.exists():
-            logger.info("Converting the encoder to int8, once, into %s", path)
-            convert(self._encoder, path)
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self._threads // self._workers
         # Idle threads must leave their cores to the linker.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         return onnxruntime.InferenceSession(
-            path,
+            _converted(self._encoder),
             options,
             providers=["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps that it joins
         )
+
+
+def _converted(encoder: TransformerEncoder) -> bytes:
+    """The ONNX model. A cached file's name has its checksum, so a damaged one is made again."""
+    digest = hashlib.sha256(f"{RECIPE}{encoder.layers}".encode())
+    for tensor in encoder.parameters():
+        digest.update(tensor.detach().contiguous().numpy().data)
+    folder, key = cache_folder("int8"), digest.hexdigest()
+    with suppress(OSError):
+        for path in folder.glob(f"{key}.*.onnx"):
+            if path.name == f"{key}.{crc32(model := path.read_bytes())}.onnx":
+                return model
+    logger.info("Converting the encoder to int8, once, into %s", folder)
+    model = convert(encoder)
+    try:
+        with atomic_path(folder / f"{key}.{crc32(model)}.onnx") as draft:
+            draft.write_bytes(model)
+    except OSError as error:
+        logger.warning("Cannot keep the int8 encoder, so each run will convert it: %s", error)
+    return model

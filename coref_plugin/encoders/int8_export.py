@@ -10,14 +10,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from coref_plugin.encoders import layer_stack, smoothing
 from coref_plugin.encoders.encoder import TransformerEncoder
 
-RECIPE = 2  # part of the cached file's name: raise it when the conversion changes
-
-# Any text shows which dimensions run large, for they are the same in all.
-_SAMPLE = """“ Where were you ? ” Mira asked . Ivo , who had left the harbour at 9 , said that he
-did n't know . The town council ( founded in 1901 ) paid $ 40 million for their ships , and it sold
-them to us ; she was not pleased ! I think so ."""
+RECIPE = 3  # part of the cached file's name: raise it when the conversion changes
 
 
 class _FusedAttention(torch.autograd.Function):
@@ -58,6 +54,8 @@ class _Layers(nn.Module):
         super().__init__()
         shared = {id(tensor): tensor for tensor in encoder.transformer.parameters()}
         self.transformer = deepcopy(encoder.transformer, shared).eval()
+        if encoder.adapters:
+            encoder.adapters.merge_into(layer_stack.find_layers(self.transformer))
         # The fused operator takes no mask, and a sliding window needs one.
         fused = "sliding_attention" not in (
             getattr(self.transformer.config, "layer_types", None) or ()
@@ -74,38 +72,24 @@ class _Layers(nn.Module):
 
 
 def _smooth(network: nn.Module, sample: Tensor) -> None:
-    """Move half of each input dimension's excess size into the weights (Xiao et al. 2023).
-
-    A few dimensions are tens of times larger than the rest, and would use up all 8 bits.
-    """
-    peaks: dict[nn.Module, Tensor] = {}
-
-    def record(linear: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        peaks[linear] = inputs[0].abs().flatten(0, -2).amax(0)
-
-    linears = [module for module in network.modules() if isinstance(module, nn.Linear)]
-    hooks = [linear.register_forward_pre_hook(record) for linear in linears]
-    network(sample)
-    for hook in hooks:
-        hook.remove()
-    for linear in (linear for linear in linears if linear in peaks):
-        scale = (peaks[linear] / peaks[linear].quantile(0.75).clamp(min=1e-6)).clamp(min=1).sqrt()
+    for linear, scale in smoothing.scales(network, lambda: network(sample)).items():
         linear.weight = nn.Parameter(linear.weight * scale)
         linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
 
 
 @torch.inference_mode(False)
 @torch.no_grad()
-def convert(encoder: TransformerEncoder, path: Path) -> None:
+def convert(encoder: TransformerEncoder) -> bytes:
     from onnx import TensorProto
     from onnxruntime.quantization import quantize_dynamic
 
-    segment = next(encoder.segmenter([_SAMPLE.split()]))
-    ids = torch.tensor([encoder.segmenter.prefix + segment.pieces + encoder.segmenter.suffix])
-    sample = encoder.transformer.get_input_embeddings()(ids)
+    sample = encoder.transformer.get_input_embeddings()(smoothing.sample_ids(encoder.segmenter))
     network = _Layers(encoder).eval()
     _smooth(network, sample)
-    with TemporaryDirectory(dir=path.parent) as folder, warnings.catch_warnings():
+    if window := getattr(encoder.transformer.config, "sliding_window", None):
+        # On a text that fits in the window, no mask is made, and so none would be exported.
+        sample = sample[:, torch.arange(2 * window + 2) % sample.size(1)]
+    with TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracer's, about shapes that do not change
         exported, quantised = Path(folder, "fp32.onnx"), Path(folder, "int8.onnx")
         torch.onnx.export(
@@ -132,4 +116,4 @@ def convert(encoder: TransformerEncoder, path: Path) -> None:
             )
         finally:
             logging.disable(disabled)
-        quantised.replace(path)
+        return quantised.read_bytes()

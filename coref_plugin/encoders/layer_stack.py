@@ -8,7 +8,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from coref_plugin.encoders.pretrained import Pretrained
 from coref_plugin.errors import CorefError
+
+
+def check_supported(config: Any) -> None:
+    if config.is_encoder_decoder:
+        raise CorefError(f"{config.name_or_path!r} is not an encoder")
 
 
 def find_layers(transformer: Any) -> list[nn.Module]:
@@ -66,7 +72,7 @@ def layer_numbers(layers: Sequence[float], depth: int) -> list[int]:
     return numbers
 
 
-def load(full_config: Any, depth: int, weights: str | None) -> Any:
+def load(full_config: Any, depth: int, weights: Pretrained | None) -> Any:
     """The lowest `depth` layers, with no pooler. Without `weights`, they are random."""
     from transformers import AutoModel
     from transformers.utils import logging
@@ -81,9 +87,7 @@ def load(full_config: Any, depth: int, weights: str | None) -> Any:
         if weights is None:
             transformer = AutoModel.from_config(config, dtype=torch.float32)
         else:
-            transformer = AutoModel.from_pretrained(weights, config=config, dtype=torch.float32)
-    except OSError as error:
-        raise CorefError(f"cannot load the encoder {weights!r}: {error}") from error
+            transformer = weights.weights(AutoModel, config, dtype=torch.float32)
     finally:
         logging.set_verbosity(verbosity)
     if getattr(transformer, "pooler", None) is not None:

@@ -1,4 +1,4 @@
-"""Words to word pieces, in segments that fit an encoder."""
+"""Words to subword tokens, in segments that fit an encoder."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 # A word keeps its place however long it is, but the encoder sees only its beginning.
 MAX_WORD_CHARACTERS = 200
-MAX_WORD_PIECES = 32
+MAX_WORD_SUBWORDS = 32
 
 # Byte-level vocabularies tell "," from " ,", and were trained on naturally spaced text.
 _LEANS_LEFT = re.compile(r"[.,;:!?%)\]}”’]+|['’](?:s|m|d|re|ve|ll)|n['’]t", re.IGNORECASE)
@@ -23,14 +23,14 @@ class Segment:
 
     words: list[str] = field(default_factory=list)
     sentence_lengths: list[int] = field(default_factory=list)
-    pieces: list[int] = field(default_factory=list)
+    subwords: list[int] = field(default_factory=list)
     """Ids, without the encoder's special tokens."""
-    piece_counts: list[int] = field(default_factory=list)
-    """How many pieces each word has: at least one."""
+    subword_counts: list[int] = field(default_factory=list)
+    """How many subwords each word has: at least one."""
 
 
 class Segmenter:
-    """Packs whole sentences into segments of at most `length` pieces, special tokens included."""
+    """Packs whole sentences into segments of at most `length` subwords, special tokens included."""
 
     def __init__(self, tokenizer: Any, length: int) -> None:
         self._backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
@@ -41,22 +41,23 @@ class Segmenter:
         plain = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
         self.prefix: list[int] = probe.ids[: plain[0]]
         self.suffix: list[int] = probe.ids[plain[-1] + 1 :]
+        self.length = length
         self._room = length - len(self.prefix) - len(self.suffix)
         self._unknown = [tokenizer.unk_token_id or 0]
-        self._pieces = lru_cache(maxsize=2**15)(self._tokenise)
+        self._subwords = lru_cache(maxsize=2**15)(self._tokenise)
 
     def __call__(self, sentences: Iterable[list[str]]) -> Iterator[Segment]:
         """Tokenise as segments are asked for. Only a sentence that fits in none is cut."""
         segment = Segment()
         for sentence in sentences:
             for part in self._parts(sentence):
-                if len(segment.pieces) + len(part.pieces) > self._room:
+                if len(segment.subwords) + len(part.subwords) > self._room:
                     yield segment
                     segment = Segment()
                 segment.words += part.words
                 segment.sentence_lengths.append(len(part.words))
-                segment.pieces += part.pieces
-                segment.piece_counts += part.piece_counts
+                segment.subwords += part.subwords
+                segment.subword_counts += part.subword_counts
         if segment.words:
             yield segment
 
@@ -65,18 +66,18 @@ class Segmenter:
         previous = ""
         for word in sentence:
             joined = previous in _LEANS_RIGHT or _LEANS_LEFT.fullmatch(word)
-            pieces = self._pieces(("" if joined else " ") + word[:MAX_WORD_CHARACTERS])
-            if len(part.pieces) + len(pieces) > self._room:
+            subwords = self._subwords(("" if joined else " ") + word[:MAX_WORD_CHARACTERS])
+            if len(part.subwords) + len(subwords) > self._room:
                 yield part
                 part = Segment()
             part.words.append(word)
-            part.pieces += pieces
-            part.piece_counts.append(len(pieces))
+            part.subwords += subwords
+            part.subword_counts.append(len(subwords))
             previous = word
         if part.words:
             yield part
 
     def _tokenise(self, word: str) -> list[int]:
         readable = word.encode("utf-8", "replace").decode()  # a lone surrogate is not UTF-8
-        pieces = self._backend.encode(readable, add_special_tokens=False).ids
-        return pieces[: min(MAX_WORD_PIECES, self._room)] or self._unknown
+        subwords = self._backend.encode(readable, add_special_tokens=False).ids
+        return subwords[: min(MAX_WORD_SUBWORDS, self._room)] or self._unknown

@@ -12,6 +12,7 @@ from coref_plugin.formats.columns import conll, conllu, ua
 from coref_plugin.formats.corpora import (
     arrau,
     corefud,
+    gap,
     litbank,
     ontonotes,
     preco,
@@ -64,6 +65,7 @@ _ROWS = (
         names=conllu.PATTERNS,
         first_lines=r"^#\s*(newdoc|sent_id)\b",
     ),
+    Format("gap", gap.parse, gap.PATTERNS, first_lines=r"(?i)\AID\tText\tPronoun\t"),
     Format("brat", brat.parse, brat.PATTERNS, names=brat.PATTERNS),
     Format("corefud", documents=corefud.documents, layouts=((corefud.GUM_SPLITS, "dep"),)),
     Format("ontonotes", documents=ontonotes.documents, names=ontonotes.GOLD + ontonotes.SKELETONS),

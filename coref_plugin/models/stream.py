@@ -1,25 +1,24 @@
 """Prediction a segment at a time: the state of one document, and batches across many."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 import torch
 from more_itertools import constrained_batches
+from torch import Tensor
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.cursor import Cursor, Window, windows
 from coref_plugin.modules.loss import with_dummy
 from coref_plugin.modules.memory import Memory
-from coref_plugin.modules.mentions import Place
+from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
+from coref_plugin.modules.network import Network, same_spans
 from coref_plugin.modules.span_embedder import EncodedSegment
 
-if TYPE_CHECKING:
-    from coref_plugin.models.incremental_coref import IncrementalCoref
-
-# Pieces that go to the encoder together. With int8, several such batches are under way at once.
+# Subword tokens that go to the encoder together. With int8, several batches are under way at once.
 _INT8_BATCH = 512
 _CPU_BATCH = 2048
 _ACCELERATOR_BATCH = 16384
@@ -34,6 +33,7 @@ class Options:
     """Added to the logit by which a link must beat starting a new entity."""
     given_mentions: bool | None = None
     """Link the document's own mentions instead of looking for any."""
+    conventions: str | None = None
 
 
 @dataclass
@@ -44,12 +44,15 @@ class Resolution:
 
 
 class Stream:
-    """One document, read in as many pieces as it comes in. Only the output grows with it."""
+    """One document, read in as many parts as it comes in. Only the output grows with it."""
 
-    def __init__(self, model: "IncrementalCoref", options: Options) -> None:
+    def __init__(self, model: Network, options: Options) -> None:
         self._model = model
-        self._threshold = model.link_threshold + options.threshold
-        self._singletons = _chosen(options.singletons, model.singletons)
+        self._conventions = options.conventions
+        own = model.conventions.settings(options.conventions)
+        self._mention_threshold = _chosen(own.mention_threshold, model.mention_threshold)
+        self._threshold = _chosen(own.link_threshold, model.link_threshold) + options.threshold
+        self._singletons = _chosen(options.singletons, _chosen(own.singletons, model.singletons))
         self._given = _chosen(options.given_mentions, model.gold_mentions)
         self._cursor = Cursor()
         self._memory: Memory | None = None
@@ -77,7 +80,7 @@ class Stream:
     def step(self, window: Window, encoded: EncodedSegment) -> None:
         """Detect, link, update, evict."""
         model = self._model
-        mentions = model.find_mentions(window, encoded, self._cursor, self._given)
+        mentions = self._detect(window, model.conventions(encoded, self._conventions))
         if not len(mentions):
             return
         passage = model.passage(mentions, self._memory, self._threshold)
@@ -85,22 +88,38 @@ class Stream:
         spans = torch.stack([place.first, place.last], dim=1) - (self._cursor.words - len(words))
         inside = spans.clamp(max=len(words) - 1).tolist()  # a given mention may run past the end
         votes = self._names.votes(words, inside, passage.ids.tolist()).to(spans.device)
-        joins, scores = passage.decide(model.name_bonus * votes)
-        self._memory = model.eviction(passage.memory_after(joins), self._cursor.pieces)
-        self._names.record(words, inside, passage.ids[joins].tolist())
+        favour = model.name_bonus * votes
+        joins, scores = passage.decide(favour)
+        self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
+        entities = passage.ids[joins]
+        self._names.record(words, inside, entities.tolist())
         self._names.keep(set(self._memory.ids.tolist()))
 
-        confidences = with_dummy(scores).softmax(dim=1).amax(dim=1)
-        columns = (place.first, place.last, passage.ids[joins], confidences, mentions.score)
+        confidences = _probabilities(scores - favour, joins)
+        columns = (place.first, place.last, entities, confidences, mentions.score)
         for first, last, entity, confidence, score in zip(*(c.tolist() for c in columns)):
             if entity not in self._clusters and score <= 0 and not self._given:
                 self._unsure.add(entity)
             self._clusters.setdefault(entity, []).append((first, last))
             self._confidences[first, last] = confidence
 
+    def _detect(self, window: Window, encoded: EncodedSegment) -> Mentions:
+        """The window's mentions, in text order."""
+        model, cursor = self._model, self._cursor
+        if self._given and not model.joint:
+            return model.describe(window, encoded, cursor, window.gold)
+        spans, scores = model.score_spans(encoded)
+        if self._given:
+            # The link scores were learned beside s_m, and are too low without it. A given span is
+            # a mention, though, so one that the detector doubts or cannot see scores 0.
+            scores = (same_spans(window.gold, spans) * scores.relu()).sum(1)
+            return model.describe(window, encoded, cursor, window.gold, scores)
+        kept = model.prune(encoded, scores, self._mention_threshold)
+        return model.describe(window, encoded, cursor, spans[kept].tolist(), scores[kept])
+
 
 def resolve(
-    model: "IncrementalCoref", documents: Iterable[Document], options: Options, cached: bool = False
+    model: Network, documents: Iterable[Document], options: Options, cached: bool = False
 ) -> Iterator[Resolution]:
     """Results in input order, with the encoder's batches running across documents."""
     streams = ((document, Stream(model, options)) for document in documents)
@@ -108,11 +127,12 @@ def resolve(
         yield Resolution(replace(document, clusters=stream.clusters()), stream.confidences)
 
 
+_T = TypeVar("_T")
 _Job = tuple[Document, Stream]
 _Step = tuple[_Job, Window | None]  # None marks the end of a document
 
 
-def _read(model: "IncrementalCoref", jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
+def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
     """Feed each document to its stream, and give it back once it has all been read."""
 
     def steps() -> Iterator[_Step]:
@@ -123,7 +143,7 @@ def _read(model: "IncrementalCoref", jobs: Iterable[_Job], cached: bool) -> Iter
     @torch.inference_mode()
     def encode(batch: Sequence[_Step]) -> tuple[Sequence[_Step], list[EncodedSegment]]:
         segments = [window.segment for _, window in batch if window]
-        with model.precision():
+        with _precision(model):
             return batch, model.encode(segments, cached) if segments else []
 
     runtime = model.encoder.runtime
@@ -131,12 +151,12 @@ def _read(model: "IncrementalCoref", jobs: Iterable[_Job], cached: bool) -> Iter
     batches = constrained_batches(
         steps(),
         _INT8_BATCH if runtime else _CPU_BATCH if on_cpu else _ACCELERATOR_BATCH,
-        get_len=lambda step: len(step[1].segment.pieces) if step[1] else 1,
+        get_len=lambda step: len(step[1].segment.subwords) if step[1] else 1,
         strict=False,
     )
     for batch, encoded in (runtime.ahead if runtime else map)(encode, batches):
         to_link = [(job[1], window) for job, window in batch if window]
-        with torch.inference_mode(), model.precision(), _one_thread() if runtime else nullcontext():
+        with torch.inference_mode(), _precision(model), _one_thread() if runtime else nullcontext():
             for (stream, window), vectors in zip(to_link, encoded, strict=True):
                 stream.step(window, vectors)
         yield from (job for job, window in batch if window is None)
@@ -152,5 +172,17 @@ def _one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def _chosen(option: bool | None, default: bool) -> bool:
+def _probabilities(scores: Tensor, joins: Tensor) -> Tensor:
+    """Of each mention's choice, by the linker alone. Its own slot, the dummy, scores -inf."""
+    links = scores.gather(1, joins[:, None]).isfinite()
+    return with_dummy(scores).softmax(dim=1).gather(1, (joins[:, None] + 1) * links).squeeze(1)
+
+
+def _precision(model: Network) -> AbstractContextManager[Any]:
+    if model.runtime != "bf16":
+        return nullcontext()
+    return torch.autocast(model.encoder.transformer.device.type, torch.bfloat16)
+
+
+def _chosen(option: _T | None, default: _T) -> _T:
     return default if option is None else option

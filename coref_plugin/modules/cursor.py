@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from coref_plugin.document import Document, Span
 from coref_plugin.encoders.segmenter import Segment, Segmenter
-from coref_plugin.modules import string_match as spelling
+from coref_plugin.modules import string_match
 from coref_plugin.modules.mentions import Place
 
 
@@ -36,7 +36,7 @@ class Cursor:
     """How much has been read."""
 
     words: int = 0
-    pieces: int = 0
+    subwords: int = 0
     sentences: int = 0
     mentions: int = 0
 
@@ -45,7 +45,7 @@ class Cursor:
         segment = window.segment
         numbered = enumerate(segment.sentence_lengths, self.sentences)
         sentence_of = [number for number, length in numbered for _ in range(length)]
-        piece_of = list(accumulate(segment.piece_counts, initial=self.pieces))
+        subword_of = list(accumulate(segment.subword_counts, initial=self.subwords))
         places = []
         for number, (first, last) in enumerate(spans, self.mentions):
             speaker = window.speakers[first] if window.speakers else ""
@@ -54,13 +54,13 @@ class Cursor:
                     first=self.words + first,
                     last=self.words + last,
                     number=number,
-                    piece=piece_of[first],
+                    subword=subword_of[first],
                     sentence=sentence_of[first],
-                    speaker=spelling.stable_hash(speaker) if speaker else 0,
+                    speaker=string_match.stable_hash(speaker) if speaker else 0,
                 )
             )
         self.words += len(segment.words)
-        self.pieces += len(segment.pieces)
+        self.subwords += len(segment.subwords)
         self.sentences += len(segment.sentence_lengths)
         self.mentions += len(spans)
         return places

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from coref_plugin.modules.features import bucket
 from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
-from coref_plugin.modules.span_rescoring import Rivals
+from coref_plugin.modules.span_rescoring import SpanRescorer
 
 # About one span in 150 is a mention. Starting there saves the first steps of training.
 _PRIOR_LOGIT = -5.0
@@ -49,7 +49,7 @@ class BiaffineDetector(MentionDetector):
     """Scores all spans by one product of first words with last words, so width costs nothing.
 
     Both sides are rotated by their position, which lets the product depend on their distance.
-    With `rivals`, the likely spans are then scored again.
+    With `rivals`, the likely spans are then rescored against those that overlap them.
     """
 
     def __init__(
@@ -67,7 +67,7 @@ class BiaffineDetector(MentionDetector):
             nn.Linear(hidden_size, 2 * product_size + 2),
         )
         self.width = nn.Parameter(torch.linspace(2, -3, _WIDTH_BUCKETS) + _PRIOR_LOGIT)
-        self.rivals = Rivals(span_dim, hidden_size // 2) if rivals else None
+        self.rivals = SpanRescorer(span_dim, hidden_size // 2) if rivals else None
         self._size = product_size
 
     def forward(self, segment: EncodedSegment, spans: Tensor, embed: SpanEmbedder) -> Tensor:

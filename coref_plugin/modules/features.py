@@ -34,13 +34,13 @@ def _speakers(later: Place, earlier: Place) -> Tensor:
 
 # name: (how many values, the value for each pair)
 _OF_PLACES: dict[str, tuple[int, Callable[[Place, Place], Tensor]]] = {
-    "pieces": (14, lambda later, earlier: bucket(later.piece - earlier.piece, 14)),
+    "pieces": (14, lambda later, earlier: bucket(later.subword - earlier.subword, 14)),
     "mentions": (10, lambda later, earlier: bucket(later.number - earlier.number - 1, 10)),
     "sentences": (8, lambda later, earlier: bucket(later.sentence - earlier.sentence, 8)),
     "nesting": (4, _nesting),
     "speakers": (3, _speakers),
 }
-SPELLING = "spelling"
+STRING_MATCH = "spelling"
 
 
 class PairFeatures:
@@ -48,12 +48,12 @@ class PairFeatures:
 
     def __init__(self, names: Sequence[str]) -> None:
         for name in names:
-            if name not in (*_OF_PLACES, SPELLING):
-                known = ", ".join([*_OF_PLACES, SPELLING])
+            if name not in (*_OF_PLACES, STRING_MATCH):
+                known = ", ".join([*_OF_PLACES, STRING_MATCH])
                 raise CorefError(f"no linker feature is called {name!r}; there are: {known}")
         self._features = [feature for name, feature in _OF_PLACES.items() if name in names]
-        self.spelling = SPELLING in names
-        self.dim = sum(size for size, _ in self._features) + 2 * self.spelling
+        self.string_match = STRING_MATCH in names
+        self.dim = sum(size for size, _ in self._features) + 2 * self.string_match
 
     def __call__(
         self, places: Tensor, keys: Tensor, earlier_places: Tensor, earlier_keys: Tensor
@@ -65,7 +65,7 @@ class PairFeatures:
         for size, feature in self._features:
             columns.scatter_(-1, offset + feature(later, earlier)[..., None], 1.0)
             offset += size
-        if self.spelling:
+        if self.string_match:
             columns[..., -1] = keys[..., WHOLE] == earlier_keys[..., WHOLE]
             columns[..., -2] = keys[..., LAST_WORD].abs() == earlier_keys[..., LAST_WORD].abs()
         return columns

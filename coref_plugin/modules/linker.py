@@ -4,7 +4,7 @@ import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
-from coref_plugin.modules import string_match as spelling
+from coref_plugin.modules import string_match
 from coref_plugin.modules.dropout import RowDropout
 from coref_plugin.modules.features import PairFeatures, bucket
 from coref_plugin.modules.mentions import Entities, Mentions
@@ -34,7 +34,7 @@ class Linker(nn.Module, FromParams):
         super().__init__()
         self._history = history
         self._features = PairFeatures(features or ["pieces"])
-        feature_dim = self._features.dim + spelling.OVERLAP_DIM * self._features.spelling
+        feature_dim = self._features.dim + string_match.OVERLAP_DIM * self._features.string_match
         entity_dim = 2 * span_dim + _SIZE_BUCKETS if history else span_dim
         product_size = product_size or (span_dim if history else None)
         self.feature_embedding = _narrowing(feature_dim, feature_size)
@@ -80,8 +80,10 @@ class Linker(nn.Module, FromParams):
                 entities.last_keys.index_select(0, entity),
             )
         ]
-        if self._features.spelling:
-            columns.append(spelling.overlap(keys, entities.sketch, entity, entities.size[entity]))
+        if self._features.string_match:
+            columns.append(
+                string_match.overlap(keys, entities.sketch, entity, entities.size[entity])
+            )
         return torch.cat(columns, dim=1)
 
 

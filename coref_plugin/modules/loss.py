@@ -23,15 +23,21 @@ class JointLoss(nn.Module, FromParams):
             scores.float(), is_mention.float(), reduction="sum"
         )
 
-    def links(self, scores: Tensor, antecedents: Tensor, counted: Tensor) -> Tensor:
+    def links(
+        self, scores: Tensor, antecedents: Tensor, counted: Tensor, unlabelled: Tensor | None = None
+    ) -> Tensor:
         """Equations 1 to 3.
 
         `scores` and `antecedents` are (mentions, entities); the second says how many of the
         mention's gold antecedents the entity holds. With none, the dummy is right. A span that is
-        not `counted` has M = 0, and so P(E | M) = 1.
+        not `counted` has M = 0, and so P(E | M) = 1. A partial annotation cannot tell the dummy
+        from an entity that is `unlabelled`, so either is right.
         """
         log_probabilities = with_dummy(scores).log_softmax(dim=1)  # equation 2
         total = antecedents.sum(1, keepdim=True)
-        shares = torch.cat([(total == 0).float(), antecedents / total.clamp(min=1)], dim=1)
+        shares = antecedents / total.clamp(min=1)
+        if unlabelled is not None:
+            shares = shares + (unlabelled & (total == 0))
+        shares = torch.cat([(total == 0).float(), shares], dim=1)
         terms = (log_probabilities + shares.log()).masked_fill(shares == 0, -torch.inf)
         return -terms.logsumexp(dim=1).where(counted, 0).sum()  # equation 1

@@ -7,7 +7,7 @@ from allennlp.common import FromParams
 from torch import Tensor
 
 from coref_plugin.errors import CorefError
-from coref_plugin.modules import string_match as spelling
+from coref_plugin.modules import string_match
 from coref_plugin.modules.mentions import Entities, Mentions, Place
 
 
@@ -22,7 +22,7 @@ class Memory:
     def empty(cls, like: Mentions) -> "Memory":
         none = like.detach().blank(0)
         whole = none.place[:, 0]
-        sketch = spelling.sketch(none.keys)
+        sketch = string_match.sketch(none.keys)
         entities = Entities(
             none.vector, none.score, whole, none.vector, none.place, none.keys, sketch
         )
@@ -35,7 +35,7 @@ class Memory:
 class Eviction(FromParams):
     """Lets entities go between passages. Their clusters stay in the output but cannot grow.
 
-    `singleton_idle` and `entity_idle` are the paper's limits, in pieces since the last mention.
+    `singleton_idle` and `entity_idle` are the paper's limits, in subwords since the last mention.
     Past `max_entities`, those that have been idle longest for their size go first, so that a main
     character outlasts a chapter away.
     """
@@ -52,9 +52,9 @@ class Eviction(FromParams):
         self._singleton_idle = singleton_idle
         self._entity_idle = entity_idle
 
-    def __call__(self, memory: Memory, pieces_read: int) -> Memory:
+    def __call__(self, memory: Memory, subwords_read: int) -> Memory:
         size = memory.entities.size
-        idle = pieces_read - Place.columns(memory.entities.last_place).piece
+        idle = subwords_read - Place.columns(memory.entities.last_place).subword
         stays = torch.ones_like(size, dtype=torch.bool)
         if self._singleton_idle is not None:
             stays &= (size > 1) | (idle <= self._singleton_idle)

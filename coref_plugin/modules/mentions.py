@@ -14,7 +14,7 @@ class Place(NamedTuple):
     last: Any
     number: Any
     """How many mentions came before it."""
-    piece: Any
+    subword: Any
     sentence: Any
     speaker: Any
     """A hash of the name, or 0 where there is none."""
@@ -52,7 +52,7 @@ class Mentions(Rows):
     vector: Tensor  # (mentions, dim)
     score: Tensor  # (mentions,), the paper's s_m
     place: Tensor  # (mentions, fields of Place)
-    keys: Tensor  # (mentions, keys), see `spelling`
+    keys: Tensor  # (mentions, keys), see `string_match`
 
 
 @dataclass
@@ -65,4 +65,4 @@ class Entities(Rows):
     last_vector: Tensor  # (entities, dim)
     last_place: Tensor  # (entities, fields of Place)
     last_keys: Tensor  # (entities, keys)
-    sketch: Tensor  # (entities, buckets), see `spelling`
+    sketch: Tensor  # (entities, buckets), see `string_match`

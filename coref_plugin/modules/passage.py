@@ -9,7 +9,7 @@ import numpy
 import torch
 from torch import Tensor
 
-from coref_plugin.modules import string_match as spelling
+from coref_plugin.modules import string_match
 from coref_plugin.modules.gates import Gate
 from coref_plugin.modules.linker import Linker
 from coref_plugin.modules.memory import Memory
@@ -33,7 +33,7 @@ class Passage:
         self._slots = torch.arange(len(self.ids), device=self.ids.device)
         self._steps = self._slots[: len(mentions)]
         self._old_or_blank = memory.entities + memory.entities.blank(1)
-        self._sketches = spelling.sketch(mentions.keys)
+        self._sketches = string_match.sketch(mentions.keys)
 
     def scores(self, joins: Tensor) -> Tensor:
         """(mentions, slots): each mention against each entity as it stood just before it.

@@ -17,7 +17,7 @@ _ORNAMENT = re.compile(r"[\s\u200b-\u200f\u2060\u2600-\u27bf\ufe0f\ufeff\U0001f0
 
 @dataclass
 class EncodedSegment:
-    """A segment's vectors, one for each word or for each piece, and where its words lie in them."""
+    """A segment's vectors, one for each word or subword token, and where its words lie."""
 
     vectors: Tensor  # (rows, dim)
     first_row: Tensor  # (words,)
@@ -28,7 +28,7 @@ class EncodedSegment:
     @classmethod
     def of(cls, segment: Segment, vectors: Tensor) -> "EncodedSegment":
         pooled = len(vectors) == len(segment.words)
-        rows = torch.tensor([1] * len(segment.words) if pooled else segment.piece_counts)
+        rows = torch.tensor([1] * len(segment.words) if pooled else segment.subword_counts)
         ends = rows.cumsum(0)
         sentence = torch.repeat_interleave(torch.tensor(segment.sentence_lengths))
         plain = torch.tensor([not _ORNAMENT.fullmatch(word) for word in segment.words])

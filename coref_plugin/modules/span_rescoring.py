@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 
 _RELATIONS = 5
-_RIVAL_SIZE = 16
+_MESSAGE_SIZE = 16
 
 
-class Rivals(nn.Module):
+class SpanRescorer(nn.Module):
     """Spans scored one by one come in near twins: "Uncle" beside "Uncle William".
 
     Some that overlap are both right, such as "her" and "her aunt", so no fixed rule can choose.
@@ -15,9 +15,9 @@ class Rivals(nn.Module):
 
     def __init__(self, span_dim: int, hidden_size: int) -> None:
         super().__init__()
-        self.message = nn.Linear(span_dim, _RIVAL_SIZE)
+        self.message = nn.Linear(span_dim, _MESSAGE_SIZE)
         self.own = nn.Linear(span_dim, hidden_size)
-        self.others = nn.Linear(_RELATIONS * (_RIVAL_SIZE + 2) + 1, hidden_size, bias=False)
+        self.others = nn.Linear(_RELATIONS * (_MESSAGE_SIZE + 2) + 1, hidden_size, bias=False)
         self.output = nn.Linear(hidden_size, 1)
         nn.init.normal_(self.others.weight, std=0.2)
         nn.init.zeros_(self.output.weight)
@@ -25,7 +25,7 @@ class Rivals(nn.Module):
     def forward(self, spans: Tensor, vectors: Tensor, scores: Tensor) -> Tensor:
         """(spans,): what to add to each score."""
         scores = scores.detach()
-        related = _relations(spans) * scores.sigmoid()  # (relations, spans, rivals)
+        related = _relations(spans) * scores.sigmoid()  # (relations, spans, others)
         lead = (scores - scores[:, None]).tanh()
         messages = nn.functional.pad(self.message(vectors), (0, 1), value=1.0)
         heard = torch.cat([related @ messages, (related * lead).sum(2, keepdim=True)], dim=2)
@@ -35,7 +35,7 @@ class Rivals(nn.Module):
 
 def _relations(spans: Tensor) -> Tensor:
     first, last = spans.unbind(1)
-    starts, ends = first - first[:, None], last - last[:, None]  # the rival's, less the span's
+    starts, ends = first - first[:, None], last - last[:, None]  # the other's, less the span's
     overlap = (first <= last[:, None]) & (last >= first[:, None])
     return torch.stack(
         [

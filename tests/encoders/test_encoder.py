@@ -42,23 +42,23 @@ def test_a_long_sentence_is_split_with_no_word_lost():
     words = [f"w{n}" for n in range(2000)]
     found = segments([words])
     assert [word for segment in found for word in segment.words] == words
-    assert max(len(segment.pieces) for segment in found) <= 10
+    assert max(len(segment.subwords) for segment in found) <= 10
 
 
 @pytest.mark.parametrize("word", ["", "\u200b", "\ud83d", "-" * 100_000, "[SEP]"], ids=range(5))
-def test_any_word_has_pieces_and_none_is_special(word):
+def test_any_word_has_subwords_and_none_is_special(word):
     (segment,) = segments([[word]])
-    assert 1 <= len(segment.pieces) <= 10
-    assert not {0, 2, 3} & set(segment.pieces)
+    assert 1 <= len(segment.subwords) <= 10
+    assert not {0, 2, 3} & set(segment.subwords)
 
 
-def test_a_word_is_the_mean_of_its_pieces():
+def test_a_word_is_the_mean_of_its_subwords():
     encoder = TransformerEncoder(tiny.ENCODER, layers=[2]).eval()
     inputs = encoder.tokenizer("Mira home", return_tensors="pt")
     states = AutoModel.from_pretrained(tiny.ENCODER)(**inputs, output_hidden_states=True)
-    pieces = states.hidden_states[2][0, 1:-1]
+    subwords = states.hidden_states[2][0, 1:-1]
     (vectors,) = encoder(list(encoder.segmenter([["Mira", "home"]])))
-    torch.testing.assert_close(vectors, torch.stack([pieces[0], pieces[1:].mean(0)]))
+    torch.testing.assert_close(vectors, torch.stack([subwords[0], subwords[1:].mean(0)]))
     assert len(encoder.transformer.encoder.layer) == 2
 
 
@@ -90,7 +90,7 @@ def test_a_second_run_reads_the_cache_and_new_weights_do_not():
 
 def test_a_full_or_damaged_cache_only_costs_time(cache):
     expected = encode(TransformerEncoder(tiny.ENCODER, cache_gb=1e-9), cached=True)
-    assert not any(cache.iterdir())
+    assert not cache.exists()
     encoder = TransformerEncoder(tiny.ENCODER)
     encode(encoder, cached=True)
     (file,) = cache.iterdir()

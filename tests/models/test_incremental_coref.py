@@ -10,7 +10,9 @@ from allennlp.common import Params
 from allennlp.common.util import import_module_and_submodules
 
 from coref_plugin.document import Document
+from coref_plugin.models.losses import passage_losses
 from coref_plugin.models.stream import Options
+from coref_plugin.modules.supervision import Annotation
 from coref_plugin.training import archives
 
 GIVEN = Options(given_mentions=True)
@@ -119,7 +121,8 @@ def test_the_loss_covers_a_gold_span_that_pruning_drops():
     (encoded,) = model.encode(list(model.encoder.segmenter(document.sentences)), cached=True)
     mira, *others = model.detector(encoded, encoded.spans(None), model.span_embedder).sigmoid()
     expected = -mira.log() - sum((1 - other).log() for other in others)
-    torch.testing.assert_close(sum(model.passage_losses(document)), expected)
+    losses = passage_losses(model, [(document, [Annotation(document.clusters)])])
+    torch.testing.assert_close(sum(losses), expected)
 
 
 @pytest.mark.parametrize("ornament", ["🙂", "❤️", "\u200b", ""])

@@ -54,11 +54,13 @@ def test_pruning_keeps_the_best_above_the_threshold(limit, threshold, kept):
 def test_antecedents_are_counted_where_the_model_put_them():
     a, b, c, d, stray = [(n, n) for n in range(5)]
     supervision = Supervision([[a, b, c, d]])
-    first = supervision.antecedents([a, b, c], slot_ids=[0, 1, 2], joins=[0, 1, 1])
+    first, unlabelled = supervision.antecedents([a, b, c], slot_ids=[0, 1, 2], joins=[0, 1, 1])
     assert first.tolist() == [[0, 0, 0], [1, 0, 0], [1, 1, 0]]
+    assert unlabelled.tolist() == [[1, 1, 1], [0, 1, 1], [0, 0, 1]]
     # Entity 0 has been evicted.
     assert supervision.gold_joins([d, stray], slot_ids=[1, 3, 4]) == [0, 2]
-    assert supervision.antecedents([d, stray], [1, 3, 4], [0, 2]).tolist() == [[2, 0, 0], [0, 0, 0]]
+    later, _ = supervision.antecedents([d, stray], [1, 3, 4], [0, 2])
+    assert later.tolist() == [[2, 0, 0], [0, 0, 0]]
 
 
 def test_a_running_loss_gives_the_gradient_of_its_sum():

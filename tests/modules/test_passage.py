@@ -9,7 +9,7 @@ import tiny
 import torch
 
 from coref_plugin.models.stream import Options
-from coref_plugin.modules import string_match as spelling
+from coref_plugin.modules import string_match
 from coref_plugin.modules.cursor import Cursor, windows
 from coref_plugin.modules.gates import FeedForwardGate
 from coref_plugin.modules.memory import Eviction, Memory
@@ -19,7 +19,7 @@ from coref_plugin.modules.mentions import Entities, Place
 def all_mentions(model, document):
     cursor = Cursor()
     found = [
-        model.find_mentions(window, *model.encode([window.segment], False), cursor, given=True)
+        model.describe(window, *model.encode([window.segment], False), cursor, window.gold)
         for window in windows(document, model.encoder.segmenter)
     ]
     return reduce(add, found)
@@ -40,7 +40,7 @@ def joined(gate, entity, mention):
         x,
         mention.place,
         mention.keys,
-        entity.sketch + spelling.sketch(mention.keys),
+        entity.sketch + string_match.sketch(mention.keys),
     )
 
 
@@ -91,18 +91,18 @@ def test_batches_equal_a_plain_loop(preset):
     assert result.document.clusters == expected
 
 
-def memory_of(sizes, last_pieces):
+def memory_of(sizes, last_subwords):
     blank = Memory.empty(all_mentions(tiny.model(), tiny.story(1)))
     entities = replace(blank.entities.blank(len(sizes)), size=torch.tensor(sizes))
-    Place.columns(entities.last_place).piece.copy_(torch.tensor(last_pieces))
+    Place.columns(entities.last_place).subword.copy_(torch.tensor(last_subwords))
     return replace(blank, entities=entities, ids=torch.arange(len(sizes)))
 
 
 def test_idle_entities_go_as_in_the_paper():
-    memory = memory_of(sizes=[1, 1, 2, 2], last_pieces=[1399, 1400, 799, 800])
+    memory = memory_of(sizes=[1, 1, 2, 2], last_subwords=[1399, 1400, 799, 800])
     assert Eviction(singleton_idle=600, entity_idle=1200)(memory, 2000).ids.tolist() == [1, 3]
 
 
 def test_a_main_character_outlasts_newer_singletons():
-    memory = memory_of(sizes=[200, 1, 1], last_pieces=[0, 9000, 9990])
+    memory = memory_of(sizes=[200, 1, 1], last_subwords=[0, 9000, 9990])
     assert Eviction(max_entities=2)(memory, 10_000).ids.tolist() == [0, 2]

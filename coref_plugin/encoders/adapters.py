@@ -1,0 +1,68 @@
+"""LoRA (Hu et al. 2022): low-rank updates to the linear maps of an encoder's top layers.
+
+The adapters lie beside the transformer and not inside it, so its tensors keep their published
+names and values, and a slim archive can leave them all out.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+import torch
+from allennlp.common import FromParams
+from torch import Tensor, nn
+
+from coref_plugin.errors import CorefError
+
+
+class LowRank(nn.Module):
+    """Starts at zero, so that adding one to a trained model changes nothing."""
+
+    def __init__(self, linear: nn.Linear, rank: int) -> None:
+        super().__init__()
+        bound = linear.in_features**-0.5
+        self.down = nn.Parameter(torch.empty(rank, linear.in_features).uniform_(-bound, bound))
+        self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
+
+    def forward(self, _linear: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
+        return output + inputs[0] @ self.down.T @ self.up.T
+
+
+class Adapters(nn.ModuleDict, FromParams):
+    """An update of rank `rank` for each linear map in the top `layers` of `stack`.
+
+    The keys are the layers' numbers, from 1.
+    """
+
+    def __init__(self, stack: Sequence[nn.Module], layers: int, rank: int = 32) -> None:
+        if not 1 <= layers <= len(stack) or rank < 1:
+            raise CorefError(
+                f"lora.layers must be from 1 to {len(stack)}, and lora.rank at least 1; "
+                f"they are {layers} and {rank}"
+            )
+        super().__init__()
+        for number in range(len(stack) - layers + 1, len(stack) + 1):
+            self[str(number)] = nn.ModuleList(
+                LowRank(linear, rank) for linear in linears(stack[number - 1])
+            )
+
+    @contextmanager
+    def applied(self, stack: Sequence[nn.Module]) -> Iterator[None]:
+        with ExitStack() as hooks:
+            for linear, update in self._pairs(stack):
+                hooks.enter_context(linear.register_forward_hook(update))
+            yield
+
+    @torch.no_grad()
+    def merge_into(self, stack: Sequence[nn.Module]) -> None:
+        """Gives each map a new weight. The old tensor, which may be shared, is left as it is."""
+        for linear, update in self._pairs(stack):
+            merged = torch.addmm(linear.weight, update.up, update.down)
+            linear.weight = nn.Parameter(merged, requires_grad=False)
+
+    def _pairs(self, stack: Sequence[nn.Module]) -> Iterator[tuple[nn.Linear, LowRank]]:
+        for number, updates in self.items():
+            yield from zip(linears(stack[int(number) - 1]), updates.children(), strict=True)
+
+
+def linears(network: nn.Module) -> list[nn.Linear]:
+    return [module for module in network.modules() if isinstance(module, nn.Linear)]

@@ -1,0 +1,159 @@
+"""Training a passage at a time: the state of one annotated text, and batches across many."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import chain, repeat, takewhile
+from operator import add
+
+import torch
+from more_itertools import mark_ends, split_into
+from torch import Tensor
+
+from coref_plugin.document import Document
+from coref_plugin.modules.cursor import Cursor, Window, windows
+from coref_plugin.modules.memory import Memory
+from coref_plugin.modules.mentions import Mentions, Place
+from coref_plugin.modules.network import Network, same_spans
+from coref_plugin.modules.passage import Passage
+from coref_plugin.modules.span_embedder import EncodedSegment
+from coref_plugin.modules.supervision import Annotation, Supervision
+
+
+class _Learner:
+    """One annotation of one text. Memory carries over between passages, but gradients do not."""
+
+    def __init__(self, model: Network, annotation: Annotation) -> None:
+        self._model = model
+        self._annotation = annotation
+        self._supervision = Supervision(annotation.clusters)
+        self._cursor = Cursor()
+        self._memory: Memory | None = None
+        shown = model.conventions.settings(annotation.conventions).singletons is not False
+        # Where singletons are left out, a span that is no mention is harmless if it stays alone.
+        self._links_every_span = not annotation.partial and not (
+            model.singletons and annotation.singletons and shown
+        )
+
+    def loss(self, batch: list[Window], encoded: list[EncodedSegment], is_last: bool) -> Tensor:
+        found = [self._detect(*pair) for pair in zip(batch, encoded, strict=True)]
+        mentions = reduce(add, (part for part, _ in found))
+        loss = reduce(add, (part for _, part in found))
+        if len(mentions):
+            passage = self._model.passage(mentions, self._memory)
+            joins, link_loss = self._link(passage, mentions)
+            loss = loss + link_loss
+            if not is_last:
+                memory = passage.memory_after(joins)
+                self._memory = self._model.eviction(memory, self._cursor.subwords)
+        return self._annotation.loss_weight * loss
+
+    def _detect(self, window: Window, encoded: EncodedSegment) -> tuple[Mentions, Tensor]:
+        model, annotation, start = self._model, self._annotation, self._cursor.words
+        encoded = model.conventions(encoded, annotation.conventions)
+        gold = self._supervision.starting_in(start, start + len(window.segment.words))
+        if model.gold_mentions:
+            given = [(first - start, last - start) for first, last in gold]
+            no_loss = encoded.vectors.new_zeros(())
+            return model.describe(window, encoded, self._cursor, given), no_loss
+        spans, scores = model.score_spans(encoded)
+        kept = model.prune(encoded, scores, model.mention_threshold)
+        if annotation.partial:
+            found = [(first, last) for first, last in (spans[kept] + start).tolist()]
+            gold = [self._supervision.widen(span, found) for span in gold]
+        is_gold = same_spans(gold, spans + start).any(0)
+        silent = self._of_unmarked_words(window, spans) & ~is_gold
+        kept = kept[~silent[kept]]
+        if annotation.partial:
+            silent = ~is_gold
+        elif model.singletons and not annotation.singletons:
+            silent[kept] = _may_be_singletons(spans[kept], spans[is_gold])
+        if model.gold_history or annotation.partial:
+            kept = is_gold.index_fill(0, kept, True).nonzero().squeeze(1)
+        mentions = model.describe(window, encoded, self._cursor, spans[kept].tolist(), scores[kept])
+        return mentions, model.loss.mentions(scores[~silent], is_gold[~silent])
+
+    def _of_unmarked_words(self, window: Window, spans: Tensor) -> Tensor:
+        listed = [word.lower() in self._annotation.unmarked for word in window.segment.words]
+        first, last = spans.unbind(1)
+        return torch.tensor(listed, device=spans.device)[first] & (first == last)
+
+    def _link(self, passage: Passage, mentions: Mentions) -> tuple[Tensor, Tensor]:
+        model, supervision, partial = self._model, self._supervision, self._annotation.partial
+        place, slot_ids = Place.columns(mentions.place), passage.ids.tolist()
+        spans = list(zip(place.first.tolist(), place.last.tolist(), strict=True))
+        device = mentions.vector.device
+        if model.gold_history and not partial:
+            joins = torch.tensor(supervision.gold_joins(spans, slot_ids), device=device)
+        else:
+            model.linker.eval()  # the choices are those that prediction would make
+            with torch.no_grad():
+                joins, _ = passage.decide()
+            model.linker.train(model.training)
+        antecedents, unlabelled = supervision.antecedents(spans, slot_ids, joins.tolist())
+        counted = [self._links_every_span or supervision.is_gold(span) for span in spans]
+        return joins, model.loss.links(
+            passage.scores(joins),
+            antecedents.to(device),
+            torch.tensor(counted, device=device),
+            unlabelled.to(device) if partial else None,
+        )
+
+
+def _may_be_singletons(found: Tensor, gold: Tensor) -> Tensor:
+    """A span that shares an end with a gold one is more likely that mention, wrongly cut."""
+    return ~(found[:, None] == gold).any(2).any(1)
+
+
+@dataclass
+class _Part:
+    """The windows of one passage, and who learns from them."""
+
+    windows: list[Window]
+    learners: list[_Learner]
+    is_first: bool
+    is_last: bool
+
+
+def passage_losses(
+    model: Network, examples: Iterable[tuple[Document, Sequence[Annotation]]]
+) -> Iterator[Tensor]:
+    """Losses that share no graph. Short texts go through the encoder together, and each text goes
+    through it once, however many annotations it has."""
+    for parts in _batches(model, _parts(model, examples)):
+        segments = [window.segment for part in parts for window in part.windows]
+        encoded = split_into(model.encode(segments, cached=True), (len(p.windows) for p in parts))
+        losses = (
+            learner.loss(part.windows, vectors, part.is_last)
+            for part, vectors in zip(parts, encoded, strict=True)
+            for learner in part.learners
+        )
+        yield reduce(add, losses)
+
+
+def _parts(
+    model: Network, examples: Iterable[tuple[Document, Sequence[Annotation]]]
+) -> Iterator[_Part]:
+    for document, annotations in examples:
+        learners = [_Learner(model, annotation) for annotation in annotations]
+        # Later passages meet a full memory, so they are shorter, to have no more pairs to score.
+        sizes = chain([model.passage_segments], repeat(max(model.passage_segments // 3, 1)))
+        batches = split_into(windows(document, model.encoder.segmenter), sizes)
+        for is_first, is_last, batch in mark_ends(takewhile(bool, batches)):
+            yield _Part(batch, learners, is_first, is_last)
+
+
+def _batches(model: Network, parts: Iterable[_Part]) -> Iterator[list[_Part]]:
+    """No batch is larger than one first passage may be, or holds two passages of a text."""
+    room = model.passage_segments * model.encoder.segmenter.length
+    batch: list[_Part] = []
+    used = 0
+    for part in parts:
+        size = sum(len(window.segment.subwords) for window in part.windows)
+        if batch and (not part.is_first or used + size > room):
+            yield batch
+            batch, used = [], 0
+        batch.append(part)
+        used += size
+    if batch:
+        yield batch

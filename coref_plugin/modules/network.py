@@ -1,0 +1,98 @@
+"""The steps of the incremental algorithm that training and prediction share."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from coref_plugin.document import Span
+from coref_plugin.encoders.encoder import TransformerEncoder
+from coref_plugin.encoders.segmenter import Segment
+from coref_plugin.modules import string_match
+from coref_plugin.modules.context import Context
+from coref_plugin.modules.conventions import Conventions
+from coref_plugin.modules.cursor import Cursor, Window
+from coref_plugin.modules.detectors import MentionDetector, prune
+from coref_plugin.modules.gates import Gate
+from coref_plugin.modules.linker import Linker
+from coref_plugin.modules.loss import JointLoss
+from coref_plugin.modules.memory import Eviction, Memory
+from coref_plugin.modules.mentions import Mentions, Place
+from coref_plugin.modules.passage import Passage
+from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
+
+
+class Network(nn.Module):
+    """The parts and settings that `IncrementalCoref` builds from its config."""
+
+    encoder: TransformerEncoder
+    context: Context | None
+    conventions: Conventions
+    span_embedder: SpanEmbedder
+    detector: MentionDetector
+    linker: Linker
+    gate: Gate
+    eviction: Eviction
+    loss: JointLoss
+    max_span_width: int | None
+    spans_per_word: float
+    mention_threshold: float | None
+    link_threshold: float
+    name_bonus: float
+    singletons: bool
+    gold_mentions: bool
+    gold_history: bool
+    passage_segments: int
+    runtime: str
+
+    @property
+    def joint(self) -> bool:
+        """Without singletons nothing says which spans are mentions, and s_c = s_m + s_a decides."""
+        return not (self.singletons or self.gold_mentions)
+
+    def encode(self, segments: Sequence[Segment], cached: bool) -> list[EncodedSegment]:
+        pretrained = self.encoder(segments, cached)
+        vectors = self.context(pretrained) if self.context else pretrained
+        return [EncodedSegment.of(*parts) for parts in zip(segments, vectors)]
+
+    def score_spans(self, encoded: EncodedSegment) -> tuple[Tensor, Tensor]:
+        """(spans, 2) first and last words, and (spans,) s_m."""
+        spans = encoded.spans(self.max_span_width)
+        return spans, self.detector(encoded, spans, self.span_embedder).float()
+
+    def prune(self, encoded: EncodedSegment, scores: Tensor, threshold: float | None) -> Tensor:
+        limit = max(int(self.spans_per_word * len(encoded.vectors)), min(len(encoded.sentence), 8))
+        return prune(scores, limit, threshold)
+
+    def describe(
+        self,
+        window: Window,
+        encoded: EncodedSegment,
+        cursor: Cursor,
+        spans: Sequence[Span],
+        scores: Tensor | None = None,
+    ) -> Mentions:
+        """`spans` of the window as mentions. Moves `cursor` past it."""
+        words, device = window.segment.words, encoded.vectors.device
+        keys = [string_match.keys(words, first, last) for first, last in spans]
+        inside = _table(spans, 2, device).clamp(max=len(words) - 1)
+        return Mentions(
+            vector=self.span_embedder(encoded, inside).float(),
+            score=torch.zeros(len(spans), device=device) if scores is None else scores,
+            place=_table(cursor.advance(window, spans), len(Place._fields), device),
+            keys=_table(keys, string_match.KEYS, device),
+        )
+
+    def passage(self, mentions: Mentions, memory: Memory | None, threshold: float = 0.0) -> Passage:
+        offsets = (mentions.score if self.joint else torch.zeros_like(mentions.score)) - threshold
+        return Passage(mentions, memory or Memory.empty(mentions), self.linker, self.gate, offsets)
+
+
+def same_spans(wanted: Sequence[Span], spans: Tensor) -> Tensor:
+    """(wanted, spans): whether the two are equal."""
+    first, last = _table(wanted, 2, spans.device).split(1, dim=1)
+    return (first << 32) + last == (spans[:, 0] << 32) + spans[:, 1]
+
+
+def _table(rows: Sequence[Sequence[int]], columns: int, device: torch.device) -> Tensor:
+    return torch.tensor(rows, dtype=torch.long, device=device).view(len(rows), columns)

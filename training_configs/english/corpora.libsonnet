@@ -1,0 +1,66 @@
+// The training data of `english`. A root is looked up only when its corpus is used.
+local root(name) = std.extVar(name + '_ROOT');
+local sometimes(type, probability) = { type: type, probability: probability };
+local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercase', lowercase)];
+
+{
+  // Added to a corpus: most of a document, or a few sentences such as a user might type.
+  long(max_words):: {
+    augmentations: [
+      { type: 'excerpts', min_words: 150, max_words: max_words, name_pronouns: true },
+      sometimes('drop_speakers', 0.2),
+    ] + typed(0.02),
+  },
+  short:: {
+    augmentations: [
+      { type: 'excerpts', min_words: 6, max_words: 50, name_pronouns: true, with_pronoun: true },
+      sometimes('join', 0.3),
+      sometimes('drop_speakers', 0.5),
+    ] + typed(0.08),
+  },
+
+  gum: {
+    data: 'gum',
+    // These genres are licensed for non-commercial use only.
+    dataset_reader: { exclude: ['GUM_%s_*' % genre for genre in ['essay', 'fiction', 'letter', 'podcast', 'whow']] },
+    conventions: 'gum',
+    parallel: { ontogum: { dataset_reader: { format: 'conll' }, conventions: 'ontonotes', singletons: false } },
+  },
+  litbank: { data: 'litbank', dataset_reader: { format: 'litbank', fold: 0 }, conventions: 'litbank' },
+  tne: {
+    data: 'tne',
+    conventions: '_tne',
+    unmarked: ['my', 'our', 'your', 'his', 'her', 'its', 'their'],
+    // Its base noun phrases are nobody's target.
+    loss_weight: 0.6,
+  },
+  // These two label one link a text, which has to be heard among the other corpora's many.
+  // What they exclude shares ten words or more with a test text.
+  gap: {
+    dataset_reader: { format: 'gap', exclude: ['development-756'] },
+    conventions: 'ontonotes',
+    partial: true,
+    loss_weight: 4,
+  },
+  winobias: {
+    dataset_reader: { format: 'conll', exclude: ['nw/dev_type1/*//%d' % number for number in [352, 353, 394, 395]] },
+    conventions: 'ontonotes',
+    partial: true,
+    loss_weight: 2,
+    // It has one speaker for all, by which a model could tell it from any other text.
+    augmentations: [{ type: 'drop_speakers' }],
+  },
+
+  paths:: {
+    gum: root('GUM') + '#train',
+    ontogum: root('GUM') + '/coref/ontogum/conll',
+    litbank: root('LITBANK') + '#train',
+    tne: root('TNE') + '/train.jsonl',
+    gap: root('GAP') + '/gap-development.tsv',
+    winobias: [
+      '%s/dev_type%d_%s_stereotype.v4_auto_conll' % [root('WINOBIAS'), type, side]
+      for type in [1, 2]
+      for side in ['pro', 'anti']
+    ],
+  },
+}
