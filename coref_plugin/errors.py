@@ -29,3 +29,15 @@ class OverwriteError(CorefError):
 
     def __str__(self) -> str:
         return f"{self.args[0]} is both read and written, as part of the input; name another output"
+
+
+def plain_message(error: BaseException) -> str | None:
+    """What a command prints in place of a traceback. None for a fault of the program's own."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, CorefError | OSError):
+        return str(error)
+    # torch, tokenizers and safetensors have errors of their own for a write that fails.
+    if any(sign in str(error) for sign in ("(os error 28)", "unexpected pos", "file write failed")):
+        return "a file could not be written: the disk is probably full"
+    return None

@@ -1,5 +1,6 @@
 """Writing files so that a failure leaves the old one alone."""
 
+import json
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from coref_plugin.errors import CorefError
 
@@ -69,3 +70,8 @@ def atomic_write(path: AnyPath) -> Iterator[TextIO]:
     else:
         with atomic_path(path) as draft, open(draft, "x", encoding="utf-8", newline="") as file:
             yield file
+
+
+def write_json(path: AnyPath, content: Any) -> None:
+    with atomic_write(path) as file:
+        file.write(json.dumps(content, indent=1, ensure_ascii=False) + "\n")

@@ -6,26 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.common.params import parse_overrides
-from allennlp.common.util import import_module_and_submodules
 from allennlp.models import archival
 
-from coref_plugin.archive.contents import (
-    BEST,
-    CONFIG,
-    MANIFEST,
-    AnyPath,
-    Manifest,
-    Stored,
-    read_json,
-    unpacked,
-)
+from coref_plugin._util.files import AnyPath
+from coref_plugin._util.packages import import_own_packages
+from coref_plugin.archive.contents import BEST, Stored
 from coref_plugin.archive.model import ArchivedModel
 from coref_plugin.archive.registered_names import only_registered_names
-from coref_plugin.archive.safety import (
-    check_any_config,
-    check_encoder_is_not_local,
-    check_our_config,
-)
+from coref_plugin.archive.safety import check_config, check_encoder_is_not_local
+from coref_plugin.archive.unpacking import unpacked
+
+REGISTERING = ("dataset_readers", "modules", "models", "predictors")
+"""The packages whose registered names an archive's config may use."""
 
 _ENCODER_NAME = "model.encoder.model_name"
 
@@ -45,7 +37,6 @@ def load(
     if encoder_folder is not None:
         changes[_ENCODER_NAME] = str(encoder_folder)
     with unpacked(path) as folder:
-        Manifest.read(folder)  # refuses other models' archives
         archive = load_folder(folder, cuda_device, json.dumps(changes) if changes else "")
     archive.model.eval()
     return archive
@@ -57,16 +48,13 @@ def load_folder(
     overrides: str | dict[str, Any] = "",
     weights_file: str | None = None,
 ) -> archival.Archive:
-    """AllenNLP's `load_archive`, for any model's archive once it is unpacked."""
-    check_any_config(read_json(folder / CONFIG))
-    if (folder / MANIFEST).exists():
-        for package in ("dataset_readers", "modules", "models", "predictors"):
-            import_module_and_submodules(f"coref_plugin.{package}")
-        stored = Stored(folder)
-        check_our_config(stored.config, ArchivedModel)
-        changes = parse_overrides(overrides) if isinstance(overrides, str) else overrides
-        if _ENCODER_NAME not in changes:
-            check_encoder_is_not_local(stored)
+    """AllenNLP's `load_archive`, for one of our archives once it is unpacked."""
+    stored = Stored(folder)
+    import_own_packages(*REGISTERING)
+    check_config(stored.config, ArchivedModel)
+    changes = parse_overrides(overrides) if isinstance(overrides, str) else overrides
+    if _ENCODER_NAME not in changes:
+        check_encoder_is_not_local(stored)
     with only_registered_names():
         return archival.load_archive.__wrapped__(folder, cuda_device, overrides, weights_file)
 

@@ -11,23 +11,23 @@ from allennlp.common.util import is_global_primary
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
+from coref_plugin._util.files import AnyPath
 from coref_plugin.archive import warm_start
 from coref_plugin.archive.contents import (
     BEST,
     CONFIG,
     ENCODER,
     FROZEN,
-    AnyPath,
-    Manifest,
     Stored,
     save_tensors,
-    unpacked,
 )
+from coref_plugin.archive.manifest import Manifest
 from coref_plugin.archive.safety import (
     check_encoder_files,
     check_encoder_is_not_local,
     clean_encoder_files,
 )
+from coref_plugin.archive.unpacking import unpacked
 from coref_plugin.errors import CorefError
 
 
@@ -90,6 +90,7 @@ class ArchivedModel(Model):
         remove_keys_from_params(params)
         vocab = Vocabulary.from_files(stored.folder / "vocabulary")
         model = Model.from_params(params, vocab=vocab, restore=(stored, weights_file))
+        model.encoder.merge_adapters()
         return model.cuda(cuda_device) if cuda_device >= 0 else model
 
 
@@ -166,4 +167,4 @@ def _begin_run(
         clean_encoder_files(run / ENCODER)
     save_tensors(frozen, run / FROZEN)
     tokenizer = warm_start.tokenizer_fingerprint(model.encoder.tokenizer)
-    Manifest(name, slim, pretrained, tokenizer).write(run)
+    Manifest(encoder=name, slim=slim, pretrained=pretrained, tokenizer=tokenizer).write(run)

@@ -9,7 +9,8 @@ from typing import Any
 from allennlp.data import DatasetReader
 from allennlp.models import Model
 
-from coref_plugin.archive.contents import CONFIG, Stored, read_json
+from coref_plugin.archive.contents import CONFIG, Stored
+from coref_plugin.archive.manifest import read_member
 from coref_plugin.errors import CorefError
 
 # AllenNLP's own readers open files as they are built. These only wrap another reader.
@@ -19,16 +20,12 @@ _ENCODER_KEYS = re.compile(r"auto_map|.*_files?|.*_implementation|quantization_c
 _ENCODER_SETTINGS = ("config.json", "tokenizer_config.json")
 
 
-def check_any_config(config: dict[str, Any]) -> None:
-    """For the archive of any AllenNLP model."""
+def check_config(config: dict[str, Any], base: type) -> None:
     # `allennlp evaluate` builds these once loading is over, and with it the ban on class paths.
     for section in ("data_loader", "validation_data_loader", "evaluation"):
-        for key, value in _items({section: config.get(section)}):
-            if key == "_pretrained" or (isinstance(value, str) and "." in value):
+        for _, value in _items({section: config.get(section)}):
+            if isinstance(value, str) and "." in value:
                 raise CorefError(f"{CONFIG} may not name a class or a file in {section}: {value!r}")
-
-
-def check_our_config(config: dict[str, Any], base: type) -> None:
     name = config["model"].get("type")
     model = Model.by_name(name) if name in Model.list_available() else None
     if not (isinstance(model, type) and issubclass(model, base)):
@@ -67,7 +64,7 @@ def clean_encoder_files(folder: Path) -> None:
 
 def check_encoder_files(folder: Path) -> None:
     for path in (folder / name for name in _ENCODER_SETTINGS):
-        for key, value in _items(read_json(path)):
+        for key, value in _items(read_member(path)):
             if value and _ENCODER_KEYS.fullmatch(key):
                 raise CorefError(f"the encoder's {path.name} may not set {key!r}")
     if (folder / "adapter_config.json").exists():

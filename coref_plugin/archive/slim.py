@@ -1,13 +1,13 @@
 """Slim archives: the trained tensors alone, so that many models share one frozen encoder."""
 
-import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from coref_plugin.archive.contents import CONFIG, AnyPath, Stored, unpacked
-from coref_plugin.errors import CorefError
+from coref_plugin._util.files import AnyPath, same_file, write_json
+from coref_plugin.archive.contents import CONFIG, HISTORY, Stored
+from coref_plugin.archive.unpacking import locate, unpacked
+from coref_plugin.errors import CorefError, OverwriteError
 
 
 def slim(
@@ -20,6 +20,8 @@ def slim(
     output = Path(output)
     if output.is_dir() or not output.parent.is_dir():
         raise CorefError(f"{output}: the output must be a file in a folder that exists")
+    if same_file(locate(archive), output):
+        raise OverwriteError(output)
     with unpacked(archive) as folder, TemporaryDirectory() as scratch:
         stored = Stored(folder)
         tensors = {}
@@ -32,10 +34,13 @@ def slim(
         config = {key: v for key, v in stored.config.items() if not key.endswith("_data_path")}
         for key in ("source_archive", "source_parts", "slim"):
             config["model"].pop(key, None)
-        manifest = replace(stored.manifest, slim=True, encoder=encoder or stored.manifest.encoder)
+        changes = {"slim": True, "encoder": encoder or stored.manifest.encoder}
+        manifest = stored.manifest.model_copy(update=changes)
         config["model"].setdefault("encoder", {})["model_name"] = manifest.encoder
-        Path(scratch, CONFIG).write_text(json.dumps(config, indent=4), encoding="utf-8")
+        write_json(Path(scratch, CONFIG), config)
         manifest.write(Path(scratch))
         shutil.copytree(folder / "vocabulary", Path(scratch, "vocabulary"))
-        shutil.copy(folder / "meta.json", scratch)
+        for name in "meta.json", HISTORY:
+            if (folder / name).exists():
+                shutil.copy(folder / name, scratch)
         Stored(Path(scratch)).pack(output, tensors)

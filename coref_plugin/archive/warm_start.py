@@ -8,10 +8,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from coref_plugin.archive.contents import Manifest
+from coref_plugin.archive.manifest import Manifest
 from coref_plugin.errors import CorefError
 
 TRANSFORMER = "encoder.transformer."
+# These start at zero, and so a model may have them although its source does not.
+_ADDITIONS = ("encoder.adapters.", "conventions.")
 
 
 def fingerprint(tensor: Tensor) -> str:
@@ -39,7 +41,7 @@ def fill(
     model: nn.Module, tensors: Mapping[str, Tensor], manifest: Manifest, encoder_only: bool = False
 ) -> None:
     """Copies `tensors` into the model: into all of it, or into its transformer alone."""
-    prefix = TRANSFORMER if encoder_only else ""
+    prefix = "encoder." if encoder_only else ""
     wanted = {name: value for name, value in model.state_dict().items() if name.startswith(prefix)}
     fetched = manifest.pretrained if manifest.slim else {}
     problems = []
@@ -47,7 +49,7 @@ def fill(
         if name in tensors and tensors[name].shape != value.shape:
             there, here = list(tensors[name].shape), list(value.shape)
             problems.append(f"{name} has shape {there} in the archive but {here} in the config")
-        elif name not in tensors and name not in fetched:
+        elif name not in tensors and name not in fetched and not name.startswith(_ADDITIONS):
             problems.append(f"{name} is in the config's model but not in the archive")
     if not encoder_only:  # an encoder alone may be read at lower layers than its source was
         extra = [name for name in [*tensors, *fetched] if name not in wanted]

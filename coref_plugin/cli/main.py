@@ -1,6 +1,7 @@
 """Coreference resolution: convert, score, predict, label and adapt."""
 
 import argparse
+import io
 import logging
 import os
 import pkgutil
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from coref_plugin import cli
-from coref_plugin.errors import CorefError
+from coref_plugin.errors import plain_message
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -26,7 +27,23 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _prepare_output() -> None:
+    """Files and pipes get UTF-8, as all our output does. A terminal escapes what it cannot show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _settle_output() -> None:
+    """If standard output is what failed, Python would complain again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    _prepare_output()
     args = build_parser().parse_args(argv)
     warnings = logging.StreamHandler()
     warnings.setLevel(logging.WARNING)
@@ -34,14 +51,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger = logging.getLogger("coref_plugin")
     logger.addHandler(warnings)
     try:
-        return args._run(args)
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. Python would complain again as it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (CorefError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename and error.strerror
-        message = f"{error.filename}: {error.strerror}" if named else error  # type: ignore[union-attr]
+        code = args._run(args)
+        sys.stdout.flush()
+        return code
+    except Exception as error:
+        if (message := plain_message(error)) is None:
+            raise
+        _settle_output()
+        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has left
+            return 141
         print(f"coref: error: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from coref_plugin.inference.resolver import DEFAULT_MODEL
+from coref_plugin.archive.unpacking import bundled
+from coref_plugin.inference.loading import DEFAULT_MODEL
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +16,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--model",
         default=DEFAULT_MODEL,
         metavar="NAME_OR_ARCHIVE",
-        help="general (the default), literature, an archive or a training run's folder",
+        help=f"{', '.join(bundled())}, an archive or a run's folder (default: %(default)s)",
     )
     parser.add_argument("--device", default="cpu", help="cpu (the default), cuda or cuda:N")
     parser.add_argument(

@@ -11,7 +11,7 @@ from coref_plugin.cli.inputs import add_input_options, input_options
 from coref_plugin.cli.models import add_model_options, model_options, quiet_libraries
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.corpus.outputs import OUTPUTS
-from coref_plugin.inference.resolver import DEFAULT_RUNTIME, RUNTIMES
+from coref_plugin.inference.loading import DEFAULT_RUNTIME, RUNTIMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

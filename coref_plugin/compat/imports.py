@@ -68,6 +68,13 @@ def _rouge(name: str) -> Any:
     return SimpleNamespace(Rouge=Rouge)
 
 
+def _checklist(name: str) -> Any:
+    from importlib.metadata import distribution
+
+    distribution("checklist")  # its error is the ImportError that AllenNLP expects
+    return import_module(name)
+
+
 # AllenNLP module -> library -> what its import statements get, given the dotted name they ask for.
 STAND_INS: dict[str, dict[str, Callable[[str], Any]]] = {
     # `HfFolder` and `Repository` are gone from huggingface_hub.
@@ -83,6 +90,9 @@ STAND_INS: dict[str, dict[str, Callable[[str], Any]]] = {
     "allennlp.training.optimizers": {"transformers": _transformers_with_adamw},
     # On import it downloads NLTK data and builds a scorer from the unmaintained py-rouge.
     "allennlp_models.rc.tools.narrativeqa": {"nltk": _nltk_without_downloads, "rouge": _rouge},
+    # These try an optional library, and would run any checklist.py in the working folder.
+    "allennlp.common.util": {"checklist": _checklist},
+    "allennlp.confidence_checks.task_checklists.task_suite": {"checklist": _checklist},
     # The rest save time: NLTK, scikit-learn and scipy.stats are slow to import and seldom called.
     "allennlp.fairness.fairness_metrics": {"scipy": Deferred},
     "allennlp.fairness.bias_direction": {"sklearn": Deferred},

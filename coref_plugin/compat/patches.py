@@ -1,13 +1,8 @@
 """Compatibility patches to AllenNLP's modules, each made as its module is imported."""
 
-import os
-import sys
 from collections.abc import Callable
 from functools import partial, wraps
-from types import SimpleNamespace
 from typing import Any
-
-from coref_plugin.errors import CorefError
 
 Patch = Callable[[Any], None]
 PATCHES: dict[str, list[Patch]] = {}
@@ -21,55 +16,6 @@ def patches(module_name: str) -> Callable[[Patch], Patch]:
         return patch
 
     return register
-
-
-@patches("allennlp.commands")
-def _plain_errors(module: Any) -> None:
-    """Errors that a user can mend come with a page of traceback. ALLENNLP_DEBUG brings it back."""
-    from allennlp.common.checks import ConfigurationError
-
-    stock_main = module.main
-
-    @wraps(stock_main)
-    def main(prog: str | None = None) -> None:
-        try:
-            stock_main(prog)
-        except Exception as error:
-            jsonnet = str(error).startswith(("RUNTIME ERROR:", "STATIC ERROR:"))
-            mendable = isinstance(error, CorefError | ConfigurationError | FileNotFoundError)
-            # A worker's error arrives as the text of its traceback.
-            _, from_worker, message = str(error).rpartition("\ncoref_plugin.errors.CorefError: ")
-            if os.environ.get("ALLENNLP_DEBUG") or not (jsonnet or mendable or from_worker):
-                raise
-            sys.exit(f"allennlp: error: {message.strip()}")
-
-    module.main = main
-
-
-@patches("allennlp.training.gradient_descent_trainer")
-def _autocast(module: Any) -> None:
-    """`torch.cuda.amp` is deprecated, and warns even with mixed precision off."""
-    import torch
-
-    module.amp = SimpleNamespace(
-        autocast=lambda enabled: torch.autocast("cuda", enabled=enabled),
-        GradScaler=partial(torch.amp.GradScaler, "cuda"),
-    )
-
-
-@patches("allennlp.training.moving_average")
-def _moving_average(module: Any) -> None:
-    """After `--recover` it would average the checkpoint's copies, not the model's parameters."""
-
-    def state_dict(self: Any) -> dict[str, Any]:
-        return {"shadows": self._shadows}
-
-    def load_state_dict(self: Any, state: dict[str, Any]) -> None:
-        for name, shadow in self._shadows.items():
-            shadow.copy_(state["shadows"][name])
-
-    module.MovingAverage.state_dict = state_dict
-    module.MovingAverage.load_state_dict = load_state_dict
 
 
 @patches("allennlp.common.cached_transformers")

@@ -1,82 +1,39 @@
 """A loaded model, as users call it. Nothing heavy is imported before `load` runs."""
 
 import math
-import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
+from coref_plugin._util.files import AnyPath
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.inputs import Input, Mentions, to_document
+from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME, load_model
 from coref_plugin.inference.result import Result
+from coref_plugin.inference.sharing import Origin, SharedModel
 from coref_plugin.inference.stream import Stream
 
 if TYPE_CHECKING:
-    from coref_plugin.models.incremental_coref import IncrementalCoref
-    from coref_plugin.models.stream import Options, Resolution
-
-DEFAULT_MODEL = "general"
-DEFAULT_RUNTIME = "torch"
-RUNTIMES = ("torch", "int8")
+    from coref_plugin.models.stream import Options
 
 
 def load(
-    name_or_archive: str | os.PathLike[str] = DEFAULT_MODEL,
+    name_or_archive: AnyPath = DEFAULT_MODEL,
     *,
     runtime: str = DEFAULT_RUNTIME,
     device: str = "cpu",
-    encoder_folder: str | os.PathLike[str] | None = None,
+    encoder_folder: AnyPath | None = None,
 ) -> "Resolver":
-    """Load a bundled model ("general" or "literature"), an archive or a training run's folder.
+    """Load a bundled model by its name, an archive or a training run's folder.
 
     runtime: "int8" is the faster path for CPUs.
     device: "cpu", "cuda" or "cuda:N".
     encoder_folder: a copy of a slim archive's encoder, to use instead of the model hub's.
     """
-    return Resolver(load_model(name_or_archive, runtime, device, encoder_folder))
-
-
-def load_model(
-    name_or_archive: str | os.PathLike[str],
-    runtime: str,
-    device: str,
-    encoder_folder: str | os.PathLike[str] | None,
-) -> "IncrementalCoref":
-    from coref_plugin.archive.contents import locate
-
-    locate(name_or_archive)  # before the slow imports
-    if runtime not in RUNTIMES:
-        raise CorefError(f"there is no runtime {runtime!r}; choose {' or '.join(RUNTIMES)}")
-    if runtime == "int8" and device != "cpu":
-        raise CorefError("the int8 runtime runs on the CPU only")
-    gpu = cuda_device(device)
-
-    from coref_plugin.archive import loading
-    from coref_plugin.models.incremental_coref import IncrementalCoref
-
-    model = loading.load(name_or_archive, encoder_folder=encoder_folder, cuda_device=gpu).model
-    if not isinstance(model, IncrementalCoref):
-        raise CorefError(
-            f"{name_or_archive} does not hold an incremental_coref model: use `allennlp predict`"
-        )
-    model.set_runtime(runtime)
-    return model
-
-
-def cuda_device(device: str) -> int:
-    """AllenNLP's number for a device: -1 is the CPU."""
-    if device == "cpu":
-        return -1
-    if not (found := re.fullmatch(r"cuda(?::(\d+))?", str(device))):
-        raise CorefError(f"there is no device {device!r}; choose cpu, cuda or cuda:N")
-    import torch
-
-    number, count = int(found[1] or 0), torch.cuda.device_count()
-    if number >= count:
-        raise CorefError(f"the device {device} was asked for, but torch finds {count} GPUs")
-    return number
+    settings = name_or_archive, runtime, device, encoder_folder
+    return Resolver(SharedModel(load_model(*settings), Origin.of(*settings)))
 
 
 class Resolver:
@@ -86,10 +43,16 @@ class Resolver:
     threshold: the score that a link must beat. Above 0 links are fewer and surer; below, more.
     language: the tokeniser for raw text, such as "zh" or "ar".
     mentions: link exactly these, instead of looking for mentions.
+
+    It may be called from several threads, used after a fork, and pickled.
     """
 
-    def __init__(self, model: "IncrementalCoref") -> None:
-        self._model = model
+    def __init__(self, shared: SharedModel) -> None:
+        self._shared = shared
+
+    @property
+    def _model(self) -> Any:
+        return self._shared.model
 
     def __call__(
         self,
@@ -100,7 +63,7 @@ class Resolver:
         threshold: float = 0.0,
         language: str = "en",
     ) -> Result:
-        options = self.options(singletons, threshold, mentions is not None)
+        options = self._options(singletons, threshold, mentions is not None)
         (result,) = self._resolve([to_document(document, language, mentions)], options, language)
         return result
 
@@ -109,14 +72,19 @@ class Resolver:
         documents: Iterable[Input],
         *,
         mentions: Iterable[Mentions] | None = None,
+        given_mentions: bool = False,
         singletons: bool = False,
         threshold: float = 0.0,
         language: str = "en",
     ) -> Iterator[Result]:
-        """Results in input order, batched and lazy. `mentions` has one item for each document."""
+        """Results in input order, batched and lazy. `mentions` has one item for each document.
+
+        With `given_mentions`, the mentions that the documents themselves mark are linked.
+        A bad document raises its error once the results of all before it have been given.
+        """
         if isinstance(documents, str | Mapping | Document):
             raise CorefError("pipe() takes many documents; for one, call the resolver itself")
-        options = self.options(singletons, threshold, mentions is not None)
+        options = self._options(singletons, threshold, given_mentions or mentions is not None)
         return self._resolve(_documents(documents, mentions, language), options, language)
 
     def stream(
@@ -128,29 +96,30 @@ class Resolver:
         language: str = "en",
     ) -> Stream:
         """One document that arrives in parts. With `given_mentions`, each part brings its own."""
-        options = self.options(singletons, threshold, given_mentions)
-        return Stream(self._model.stream(options), options, language)
+        options = self._options(singletons, threshold, given_mentions)
+        if not hasattr(self._model, "stream"):
+            raise CorefError("a c2f model reads a document whole, so it has no stream")
+        return Stream(self._shared, options, language)
 
-    def options(self, singletons: bool, threshold: float, given_mentions: bool) -> "Options":
-        """Internal: a call's options, checked against the model."""
+    def _options(self, singletons: bool, threshold: float, given_mentions: bool) -> "Options":
         from coref_plugin.models.stream import Options
 
         if not math.isfinite(threshold):
             raise CorefError(f"the threshold must be a finite number, not {threshold}")
-        if self._model.gold_mentions and not given_mentions:
+        if getattr(self._model, "gold_mentions", False) and not given_mentions:
             raise CorefError(
                 "this model was trained on given mentions and cannot find any: give yours"
             )
-        return Options(singletons=singletons, threshold=threshold, given_mentions=given_mentions)
-
-    def resolve(self, documents: Iterable[Document], options: "Options") -> "Iterator[Resolution]":
-        """Internal: the model's batch call, which `pipe` and `coref predict` share."""
-        return self._model.resolve(documents, options)
+        options = Options(singletons=singletons, threshold=threshold, given_mentions=given_mentions)
+        self._model.resolve([], options)  # it refuses what it cannot do
+        return options
 
     def _resolve(
         self, documents: Iterable[Document], options: "Options", language: str
     ) -> Iterator[Result]:
-        for found in self.resolve(documents, options):
+        for found in self._shared.in_turns(
+            partial(self._model.resolve, options=options), documents
+        ):
             yield Result(found.document, found.confidences, language, bool(options.singletons))
 
 

@@ -1,12 +1,13 @@
 """What a resolver gives back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.text.english.names import best_name
-from coref_plugin.text.english.resolved_text import resolve_text
+from coref_plugin.text.english.resolved_text import Edit, edits, resolve_text
 from coref_plugin.text.spans import with_text
 
 
@@ -41,28 +42,66 @@ class Cluster:
         return f"Cluster({[mention.text for mention in self]})"
 
 
+def cluster_of(
+    spans: Iterable[Span],
+    text: str,
+    offsets: Sequence[CharSpan],
+    confidences: Mapping[Span, float],
+    earlier: Cluster | None = None,
+) -> Cluster:
+    """`earlier` holds mentions of the same entity that come before these."""
+    mentions = {}
+    for first, last in sorted(spans):
+        start, end = offsets[first][0], offsets[last][1]
+        mentions[start, end] = Mention(
+            text[start:end], start, end, first, last, confidences[first, last]
+        )
+    new = tuple(mentions.values())
+    if earlier:
+        mentions[earlier.representative.start, earlier.representative.end] = earlier.representative
+    representative = mentions[best_name(text, list(mentions)) or min(mentions)]
+    return Cluster(earlier.mentions + new if earlier else new, representative)
+
+
 class Result:
     """The clusters of one document. A notebook shows it as marked-up text."""
 
     def __init__(
         self, document: Document, confidences: Mapping[Span, float], language: str, singletons: bool
     ) -> None:
+        self.document: Document = document
+        self._confidences = confidences
         self._language = language
         self._singletons = singletons
-        spaced = with_text(document)
-        self.document: Document = document
-        self.text: str = spaced.text or ""
+
+    @cached_property
+    def _spaced(self) -> Document:
+        return with_text(self.document)
+
+    @cached_property
+    def text(self) -> str:
         """The input, untouched. Words that came without a text are joined by spaces."""
-        self.words: list[str] = document.words
-        self.char_clusters: list[list[CharSpan]] = spaced.char_clusters or []
-        self.clusters: list[Cluster] = []
-        for spans, slices in zip(document.clusters, self.char_clusters):
-            mentions = {
-                (start, end): Mention(self.text[start:end], start, end, *span, confidences[span])
-                for span, (start, end) in sorted(zip(spans, slices))
-            }
-            representative = mentions[best_name(self.text, slices) or min(slices)]
-            self.clusters.append(Cluster(tuple(mentions.values()), representative))
+        return self._spaced.text or ""
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.document.words
+
+    @cached_property
+    def char_clusters(self) -> list[list[CharSpan]]:
+        return self._spaced.char_clusters or []
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        offsets = self._spaced.offsets or []
+        return [
+            cluster_of(spans, self.text, offsets, self._confidences)
+            for spans in self.document.clusters
+        ]
+
+    def edits(self) -> list[Edit]:
+        """The replacements that make `resolved_text()` of `text`, in order. English only."""
+        return edits(self.text, self.char_clusters, language=self._language)
 
     def resolved_text(self) -> str:
         """The text with names in the place of pronouns. English only."""

@@ -10,9 +10,12 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from coref_plugin.archive.contents import locate
+from coref_plugin._util.files import atomic_path
+from coref_plugin.archive.unpacking import locate
 from coref_plugin.document import Document
-from coref_plugin.inference.resolver import DEFAULT_MODEL, Resolver, load
+from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME
+from coref_plugin.inference.resolver import Resolver, load
+from coref_plugin.inference.sharing import prepare_for_forks
 from coref_plugin.text.sentences import sentences_of_text
 
 _SAVED = "model.tar.gz"
@@ -24,6 +27,7 @@ class CorefComponent:
     def __init__(
         self, model: str, prefix: str, loading: dict[str, Any], options: dict[str, Any]
     ) -> None:
+        prepare_for_forks()
         self._archive: str | Path = model
         self._prefix = prefix
         self._loading = loading
@@ -63,7 +67,8 @@ class CorefComponent:
 
             loading.write(source, archive_path=target)
         elif source.resolve() != target.resolve():
-            shutil.copyfile(source, target)
+            with atomic_path(target) as draft:
+                shutil.copyfile(source, draft)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "CorefComponent":
         self._archive, self._resolver = locate(Path(path, _SAVED).absolute()), None
@@ -91,7 +96,7 @@ def _sentences(doc: Doc) -> list[list[Token]]:
         "prefix": "coref_clusters",
         "singletons": False,
         "threshold": 0.0,
-        "runtime": "torch",
+        "runtime": DEFAULT_RUNTIME,
         "device": "cpu",
         "encoder_folder": None,
     },

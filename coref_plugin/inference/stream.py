@@ -1,53 +1,114 @@
 """A document that grows: the model reads each part once and remembers only its entities."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from coref_plugin.document import CharSpan, Document
+from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.inputs import Input, Mentions, to_document
-from coref_plugin.inference.result import Result
+from coref_plugin.inference.result import Cluster, Result, cluster_of
+from coref_plugin.inference.sharing import SharedModel
+from coref_plugin.text.spans import with_text
 
 if TYPE_CHECKING:
-    from coref_plugin.models import stream
+    from coref_plugin.models.stream import Options
 
 
 class Stream:
     """Made by `Resolver.stream`. Offsets refer to the parts joined with nothing between them."""
 
-    def __init__(self, reader: "stream.Stream", options: "stream.Options", language: str) -> None:
-        self._reader = reader
+    def __init__(self, shared: SharedModel, options: "Options", language: str) -> None:
+        self._shared = shared
+        self._state = shared.model.stream(options)
         self._options = options
         self._language = language
-        self._parts: list[Document] = []
+        self._fed = _Fed()
 
     def feed(self, part: Input, *, speaker: str = "", mentions: Mentions | None = None) -> None:
         """Read the next chapter or turn. `mentions` count from the start of this part."""
         if (mentions is not None) != bool(self._options.given_mentions):
             raise CorefError("stream(given_mentions=True) and feed(mentions=...) go together")
         document = to_document(part, self._language, mentions)
-        if self._parts and (document.text is None) != (self._parts[0].text is None):
+        if self._fed.parts and (document.text is None) != (self._fed.parts[0].text is None):
             raise CorefError("a stream takes either texts or words, not both")
         if speaker:
             document = replace(document, speakers=[speaker] * len(document.words))
-        self._reader.feed(document)
-        self._parts.append(document)
+        with self._shared.turn():
+            self._state.feed(document)
+        self._fed.add(document)
 
     def result(self) -> Result:
-        """The clusters of all that was fed so far. The model does no work here."""
-        parts = self._parts
-        sentences = [sentence for part in parts for sentence in part.sentences]
-        whole = Document("", sentences, self._reader.clusters())
+        """The clusters of all that was fed so far. It reuses what earlier results built."""
+        state, singletons = self._state, bool(self._options.singletons)
+        return _SoFar(self._fed, state.clusters(), state.confidences, self._language, singletons)
+
+
+@dataclass
+class _Fed:
+    """The parts, and what results have made of them. It only grows, so all results share it."""
+
+    parts: list[Document] = field(default_factory=list)
+    text: str = ""
+    offsets: list[CharSpan] = field(default_factory=list)
+    clusters: dict[Span, Cluster] = field(default_factory=dict)
+    """The latest form of each, by its first mention."""
+
+    def add(self, part: Document) -> None:
+        spaced = with_text(part)
+        self.text += " " * bool(part.text is None and self.offsets and spaced.offsets)
+        shift = len(self.text)
+        self.offsets += [(start + shift, end + shift) for start, end in spaced.offsets or []]
+        self.text += spaced.text or ""
+        self.parts.append(part)
+
+
+class _SoFar(Result):
+    """A view of the start of `_Fed`, built on demand."""
+
+    def __init__(
+        self,
+        fed: _Fed,
+        spans: list[list[Span]],
+        confidences: Mapping[Span, float],
+        language: str,
+        singletons: bool,
+    ) -> None:
+        self._fed, self._spans, self._confidences = fed, spans, confidences
+        self._language, self._singletons = language, singletons
+        self._parts, self._words = len(fed.parts), len(fed.offsets)
+        self._characters = len(fed.text)
+
+    @cached_property
+    def text(self) -> str:
+        return self._fed.text[: self._characters]
+
+    @cached_property
+    def document(self) -> Document:  # type: ignore[override]
+        parts = self._fed.parts[: self._parts]
+        whole = Document("", [each for part in parts for each in part.sentences], self._spans)
         if any(part.speakers for part in parts):
             whole.speakers = [
                 name for part in parts for name in part.speakers or [""] * len(part.words)
             ]
         if parts and parts[0].text is not None:
-            offsets: list[CharSpan] = []
-            shift = 0
-            for part in parts:
-                offsets += [(start + shift, end + shift) for start, end in part.offsets or []]
-                shift += len(part.text or "")
-            whole.text, whole.offsets = "".join(part.text or "" for part in parts), offsets
-        singletons = bool(self._options.singletons)
-        return Result(whole, self._reader.confidences, self._language, singletons)
+            whole.text, whole.offsets = self.text, self._fed.offsets[: self._words]
+        return whole
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        return list(map(self._cluster, self._spans))
+
+    def _cluster(self, spans: list[Span]) -> Cluster:
+        fed, known = self._fed, self._fed.clusters.get(spans[0])
+        done = len(known.mentions) if known else 0
+        if (
+            known
+            and [(known.mentions[-1].first, known.mentions[-1].last)] != spans[done - 1 : done]
+        ):
+            known, done = None, 0  # it is from a later result
+        if known is None or done < len(spans):
+            known = cluster_of(spans[done:], fed.text, fed.offsets, self._confidences, known)
+            fed.clusters[spans[0]] = known
+        return known

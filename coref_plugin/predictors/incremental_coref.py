@@ -51,7 +51,7 @@ class IncrementalCorefPredictor(Predictor):
         position, self._lines_read = self._lines_read, self._lines_read + 1
         try:
             value = json.loads(line.removeprefix("\ufeff"))
-            return to_json(from_json(value, id=str(position), language=self._language))
+            return to_json(self._document(value, str(position)))
         except (CorefError, json.JSONDecodeError) as error:
             raise CorefError(f"document {position + 1} of the input: {error}") from None
 
@@ -62,7 +62,17 @@ class IncrementalCorefPredictor(Predictor):
         return self._predict(instance["documents"].metadata for instance in instances)
 
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
-        return self._dataset_reader.text_to_instance(from_json(json_dict, language=self._language))
+        return self._dataset_reader.text_to_instance(self._document(json_dict))
+
+    def _document(self, line: JsonDict, id: str = "") -> Document:
+        document = from_json(line, id=id, language=self._language)
+        marked = {"clusters", "char_clusters"} & {key.lower() for key in line}
+        if getattr(self._model, "gold_mentions", False) and not marked:
+            raise CorefError(
+                "this model was trained on given mentions and cannot find any: "
+                'give yours as "clusters" or "char_clusters"'
+            )
+        return document
 
     def _predict(self, documents: Iterable[Document]) -> list[JsonDict]:
         return [to_json(found.document) for found in self._model.resolve(documents, self._options)]

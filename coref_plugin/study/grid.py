@@ -124,10 +124,11 @@ def _cell(
     # The trainer never sees the test data.
     test_path = config.pop("test_data_path", None)
     config.pop("evaluate_on_test", None)
+    is_c2f = str(model.get("type")).startswith("c2f_coref")  # it finds no singletons
     dev = {
         "reader": deepcopy(config.get("validation_dataset_reader") or config["dataset_reader"]),
         "data_path": config["validation_data_path"],
-        "singletons": singleton_setting(model.get("scoring") or model.get("singletons", True)),
+        "singletons": singleton_setting(model.get("scoring") or model.get("singletons", not is_c2f)),
     }
     data = {"dev": dev, "test": _over(dev | {"data_path": test_path}, variant.get("test", {}))}
     if fold is not None:

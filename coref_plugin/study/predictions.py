@@ -1,21 +1,19 @@
 """Predictions on a corpus, and the callback that saves them after each epoch."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Dict  # noqa: UP035 (AllenNLP reads these annotations)
 
-import torch
 from allennlp.common import Params
 from allennlp.data import DatasetReader
 from allennlp.training.callbacks import TrainerCallback
 
+from coref_plugin._util.files import write_json
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.models.incremental_coref import IncrementalCoref
-from coref_plugin.models.stream import Options, resolve
 from coref_plugin.scoring.overlap import Clusters
 from coref_plugin.study.spec import Json
-from coref_plugin.study.store import read_json, write_json
+from coref_plugin.study.store import read_json
+from coref_plugin.training.evaluation import predict
 
 
 def read_documents(data: Json) -> list[Document]:
@@ -24,21 +22,6 @@ def read_documents(data: Json) -> list[Document]:
     if not documents:
         raise CorefError(f"{data['data_path']} holds no document")
     return documents
-
-
-def predict(model: Any, gold: list[Document], options: Options = Options()) -> list[Document]:
-    """The model is given the gold mentions only if it or `options` asks, and never the links."""
-    unlinked = [replace(doc, clusters=[[span] for span in doc.mentions]) for doc in gold]
-    training = model.training
-    model.eval()
-    with torch.no_grad():
-        if isinstance(model, IncrementalCoref):
-            resolutions = resolve(model, unlinked, options, cached=True)
-        else:
-            resolutions = model.resolve(unlinked, options)
-        predicted = [resolution.document for resolution in resolutions]
-    model.train(training)
-    return predicted
 
 
 def _epoch_file(run: Path, epoch: int) -> Path:

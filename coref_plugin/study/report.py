@@ -5,11 +5,10 @@ from collections import Counter
 from html import escape
 from pathlib import Path
 
-from coref_plugin._util.files import atomic_write
+from coref_plugin._util.files import atomic_write, write_json
 from coref_plugin.study import plots, tables
 from coref_plugin.study.results import points
 from coref_plugin.study.spec import Json
-from coref_plugin.study.store import write_json
 from coref_plugin.study.tables import Table, Value
 
 _STYLE = """

@@ -106,7 +106,7 @@ def points(results: Json) -> list[Point]:
     return sorted(found, key=lambda point: (order.index(point.variant), point.documents or 0))
 
 
-def rivals(found: list[Point]) -> list[list[Point]]:
+def comparable(found: list[Point]) -> list[list[Point]]:
     """Points with the same amount of training data and the same dev data, best on dev first."""
 
     def dev(point: Point) -> float:

@@ -4,14 +4,14 @@ import logging
 import multiprocessing
 import os
 import shutil
-import sys
 import threading
 import time
 import traceback
 from collections.abc import Sequence
 from datetime import timedelta
 
-from coref_plugin.errors import CorefError
+from coref_plugin._util.progress import note, progress_bar
+from coref_plugin.errors import plain_message
 from coref_plugin.study.results import f1
 from coref_plugin.study.store import CellFolder
 
@@ -30,25 +30,21 @@ def run_cells(folders: Sequence[CellFolder], packages: Sequence[str] = ()) -> No
         folder.path.mkdir(parents=True, exist_ok=True)
         folder.save_settings()
         label, started = f"[{number}/{len(folders)}] {folder.cell.name}", time.monotonic()
-        _show(f"{label}: started", final=False)
         process = context.Process(target=_work, args=(folder, packages))
         process.start()
         try:
-            shown = 0
-            while process.exitcode is None:
-                process.join(1)
-                epochs = len(list(folder.run.glob("metrics_epoch_*.json")))
-                if epochs > shown and sys.stderr.isatty():
-                    _show(f"{label}: {epochs} epochs done", final=False)
-                    shown = epochs
+            with progress_bar(label, unit=" epochs") as bar:
+                while process.exitcode is None:
+                    process.join(1)
+                    bar.update(len(list(folder.run.glob("metrics_epoch_*.json"))) - bar.n)
         finally:
             process.kill()
             process.join()
         if folder.status == "pending":
             cause = f"the process ended with code {process.exitcode} (-9 often means no memory)"
-            folder.error.write_text(cause, encoding="utf-8")
+            folder.fail(cause)
         elapsed = timedelta(seconds=round(time.monotonic() - started))
-        _show(f"{label}: {_outcome(folder)} ({elapsed})", final=True)
+        note(f"{label}: {_outcome(folder)} ({elapsed})")
 
 
 def _outcome(folder: CellFolder) -> str:
@@ -57,13 +53,6 @@ def _outcome(folder: CellFolder) -> str:
         return f"failed: {record['error']}; see {folder.log}"
     dev = f1(record, "dev")
     return "scored" if dev is None else f"dev F1 {100 * dev:.1f}"
-
-
-def _show(line: str, final: bool) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\033[K{line}", end="\n" * final, file=sys.stderr, flush=True)
-    else:
-        print(line, file=sys.stderr, flush=True)
 
 
 def _work(folder: CellFolder, packages: Sequence[str]) -> None:
@@ -78,8 +67,7 @@ def _work(folder: CellFolder, packages: Sequence[str]) -> None:
         run_cell(folder, packages)
     except Exception as error:
         traceback.print_exc()
-        cause = str(error) if isinstance(error, CorefError) else f"{type(error).__name__}: {error}"
-        folder.error.write_text(cause, encoding="utf-8")
+        folder.fail(plain_message(error) or f"{type(error).__name__}: {error}")
 
 
 def _end_with_parent() -> None:

@@ -1,89 +1,78 @@
 """Reads and checks a study file."""
 
-import json
-import os
 import re
-from collections.abc import Callable, Collection
-from difflib import get_close_matches
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from coref_plugin.errors import CorefError, FormatError
-from coref_plugin.scoring.overlap import SINGLETON_SETTINGS
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from coref_plugin._util.validation import validated
+from coref_plugin.errors import CorefError
 
 Json = dict[str, Any]
-_Rule = tuple[Callable[[Any], bool], str]
 
 
-def _whole(lowest: int) -> Callable[[Any], bool]:
-    return lambda value: type(value) is int and value >= lowest
+def _different(values: list[Any]) -> list[Any]:
+    if not 0 < len(values) == len(set(values)):
+        raise ValueError
+    return values
 
 
-def _axis(lowest: int, nullable: bool = True) -> _Rule:
-    def check(values: Any) -> bool:
-        return (
-            isinstance(values, list)
-            and all((value is None and nullable) or _whole(lowest)(value) for value in values)
-            and 0 < len(values) == len(set(values))
-        )
-
-    return check, f"a list of different whole numbers from {lowest}{' or null' * nullable}"
+def _axis(lowest: int, nullable: bool = True) -> Any:
+    item: Any = Annotated[int, Field(ge=lowest)]
+    expected = f"a list of different whole numbers from {lowest}{' or null' * nullable}"
+    values = Annotated[list[item | None if nullable else item], AfterValidator(_different)]  # type: ignore
+    return Annotated[values | None, Field(description=expected)]
 
 
-_OBJECT: _Rule = (lambda value: isinstance(value, dict), "an object")
-_TEXT: _Rule = (lambda value: isinstance(value, str) and bool(value.strip()), "a string")
-_FLAG: _Rule = (lambda value: isinstance(value, bool), "true or false")
-_COUNT: _Rule = (_whole(1), "a whole number from 1")
-_SETTINGS = {
-    "config": _OBJECT,
-    "predictions": _TEXT,
-    "sizes": _axis(0),
-    "folds": _axis(0),
-    "seeds": _axis(0),
-    "trainable_layers": _axis(-1),
-    "min_steps": _COUNT,
-    "test": _OBJECT,
-    "source_test": _OBJECT,
-    "gold_mentions": _FLAG,
-    "dev_sizes": _axis(1, nullable=False),
-    "dev_samples": _COUNT,
-    "dev_patience": _COUNT,
-    "keep_weights": _FLAG,
-}
-_VARIANTS: _Rule = (
-    lambda value: isinstance(value, list) and {type(item) for item in value} == {dict},
-    "a list of one or more objects",
-)
-_DATA = {
-    "reader": _OBJECT,
-    "data_path": _TEXT,
-    "singletons": (
-        lambda value: isinstance(value, bool) or value in SINGLETON_SETTINGS,
-        f"one of {', '.join(SINGLETON_SETTINGS)}",
-    ),
-}
+_Text = Annotated[str, Field(pattern=r"\S")]
+_Count = Annotated[int, Field(ge=1)]
+_FromZero: Any = _axis(0)
+_Layers: Any = _axis(-1)
+_DevSizes: Any = _axis(1, nullable=False)
 
 
-def evaluate(path: Path) -> Any:
-    """Evaluate jsonnet with the environment as external variables, as `allennlp train` does."""
-    import _jsonnet
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
 
-    # Jsonnet takes only valid Unicode, which an environment need not be.
-    variables = {
-        name: value
-        for name, value in os.environ.items()
-        if not re.search("[\ud800-\udfff]", name + value)
-    }
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        return json.loads(_jsonnet.evaluate_snippet(str(path), text, ext_vars=variables))
-    except ValueError as error:
-        raise FormatError(path, None, f"this is not UTF-8 text: {error}") from None
-    except RuntimeError as error:
-        if unset := re.search(r"undefined external variable: (\S+)", str(error), re.IGNORECASE):
-            raise FormatError(path, None, f"set the environment variable {unset[1]}") from None
-        raise FormatError(path, None, str(error).strip()) from None
+
+class _Data(_Strict):
+    reader: Json | None = None
+    data_path: _Text | None = None
+    singletons: bool | Literal["count", "drop", "drop-predicted"] | None = Field(
+        None, description="one of count, drop, drop-predicted"
+    )
+
+
+class _SourceData(_Data):
+    reader: Json
+    data_path: _Text
+
+
+class _Settings(_Strict):
+    config: Json | None = None
+    predictions: _Text | None = None
+    sizes: _FromZero = None
+    folds: _FromZero = None
+    seeds: _FromZero = None
+    trainable_layers: _Layers = None
+    min_steps: _Count | None = None
+    test: Json | None = None
+    source_test: Json | None = None
+    gold_mentions: bool | None = None
+    dev_sizes: _DevSizes = None
+    dev_samples: _Count | None = None
+    dev_patience: _Count | None = None
+    keep_weights: bool | None = None
+
+
+class _Study(_Settings):
+    title: _Text | None = None
+    variants: list[Json] = Field(min_length=1, description="a list of one or more objects")
+
+
+class _Variant(_Settings):
+    name: _Text
 
 
 def folder_name(name: str) -> str:
@@ -95,19 +84,18 @@ def variants(study: Any) -> list[Json]:
     """Each variant's settings: its own, over those at the top of the study. Null unsets one."""
     if not isinstance(study, dict) or "variants" not in study:
         raise CorefError("a study is an object with a list of `variants`")
-    _check(study, _SETTINGS | {"title": _TEXT, "variants": _VARIANTS}, "the study", ["variants"])
-    shared = {key: value for key, value in study.items() if key in _SETTINGS}
+    _check(_Study, study, "the study")
+    shared = {key: value for key, value in study.items() if key in _Settings.model_fields}
     found: dict[str, Json] = {}
     for number, own in enumerate(study["variants"], 1):
         place = f"variant {own.get('name', number)!r}"
-        _check(own, _SETTINGS | {"name": _TEXT}, place, ["name"])
+        _check(_Variant, own, place)
         variant = {key: value for key, value in (shared | own).items() if value is not None}
         if "config" not in variant:
             raise CorefError(f"{place} has no `config`, and there is none at the top of the study")
-        _check(variant.get("test", {}), _DATA, f"`test` of {place}")
+        _check(_Data, variant.get("test", {}), f"`test` of {place}")
         if "source_test" in variant:
-            required = ["reader", "data_path"]
-            _check(variant["source_test"], _DATA, f"`source_test` of {place}", required)
+            _check(_SourceData, variant["source_test"], f"`source_test` of {place}")
         folder = folder_name(variant["name"])
         if not folder or folder in found:
             raise CorefError(f"the name of {place} needs letters or digits that set it apart")
@@ -115,17 +103,8 @@ def variants(study: Any) -> list[Json]:
     return list(found.values())
 
 
-def _check(
-    settings: Json, rules: dict[str, _Rule], place: str, required: Collection[str] = ()
-) -> None:
-    for key in required:
-        if settings.get(key) is None:
-            raise CorefError(f"{place} needs `{key}`")
-    for key, value in settings.items():
-        if key not in rules:
-            choices = get_close_matches(key, rules, 1) or rules
-            raise CorefError(f"{place} has the unknown key `{key}`; use {', '.join(choices)}")
-        valid, expected = rules[key]
-        if value is not None and not valid(value):
-            shown = json.dumps(value, ensure_ascii=False)[:80]
-            raise CorefError(f"`{key}` of {place} must be {expected}, not {shown}")
+def _check(schema: type[BaseModel], settings: Json, place: str) -> None:
+    try:
+        validated(schema, settings)
+    except CorefError as error:
+        raise CorefError(f"{place}: {error}") from None

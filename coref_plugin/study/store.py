@@ -1,31 +1,24 @@
 """A cell's folder: what it was asked to do, and what came of it."""
 
 import hashlib
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from coref_plugin._util.files import atomic_write
-from coref_plugin.archive import contents
-from coref_plugin.errors import CorefError, FormatError
+from coref_plugin._util.files import atomic_write, write_json
+from coref_plugin.archive import unpacking
+from coref_plugin.errors import CorefError
 from coref_plugin.formats import request
+from coref_plugin.formats.source import Source
 from coref_plugin.study.grid import Cell
 from coref_plugin.study.spec import Json
 
 
-def write_json(path: Path, content: Any) -> None:
-    with atomic_write(path) as file:
-        file.write(json.dumps(content, indent=1, ensure_ascii=False) + "\n")
-
-
 def read_json(path: Path) -> Any:
-    try:
-        return json.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise FormatError(path, getattr(error, "lineno", None), f"not JSON: {error}") from None
+    source = Source(path)
+    return source.json(source.text())
 
 
 def _inputs(cell: Cell) -> dict[str, Path | CorefError]:
@@ -39,7 +32,7 @@ def _inputs(cell: Cell) -> dict[str, Path | CorefError]:
         if name is not None:
             try:
                 is_archive = role == "source archive"
-                found[role] = contents.locate(name) if is_archive else request.locate(name)[0]
+                found[role] = unpacking.locate(name) if is_archive else request.locate(name)[0]
             except CorefError as error:
                 found[role] = error
     return found
@@ -66,6 +59,10 @@ class CellFolder:
         if status == "failed":
             record["error"] = self.error.read_text(encoding="utf-8").strip()
         return record | (read_json(self.result) if status == "done" else {})
+
+    def fail(self, cause: str) -> None:
+        with atomic_write(self.error) as file:
+            file.write(cause)
 
     def save_settings(self) -> None:
         write_json(self._settings, self._current_settings())

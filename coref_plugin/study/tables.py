@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coref_plugin._util.files import atomic_write
-from coref_plugin.study.results import Point, Spread, f1, rivals
+from coref_plugin.study.results import Point, Spread, comparable, f1
 from coref_plugin.study.spec import Json
 
 Value = str | int | float | Spread | None
@@ -69,7 +69,7 @@ def best_on_dev(points: list[Point]) -> Table:
         [
             [*_where(point), point.spread("dev")]
             + (["yes", point.spread("test")] if point is group[0] else [None, None])
-            for group in rivals(points)
+            for group in comparable(points)
             for point in group
         ],
     )

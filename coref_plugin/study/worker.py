@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from allennlp.commands.train import train_model_from_file
-from allennlp.common.util import import_module_and_submodules
 from filelock import FileLock
 
 from coref_plugin import formats
+from coref_plugin._util.files import write_json
 from coref_plugin.archive import loading
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
@@ -24,9 +23,11 @@ from coref_plugin.scoring.corpus import count_pairs
 from coref_plugin.scoring.counts import count_clusters, summarise
 from coref_plugin.study import dev_size
 from coref_plugin.study.grid import Cell
-from coref_plugin.study.predictions import predict, read_documents, saved_epochs
+from coref_plugin.study.predictions import read_documents, saved_epochs
 from coref_plugin.study.spec import Json
-from coref_plugin.study.store import CellFolder, read_json, write_json
+from coref_plugin.study.store import CellFolder, read_json
+from coref_plugin.training import runs
+from coref_plugin.training.evaluation import predict
 
 logger = logging.getLogger(__name__)
 
@@ -37,9 +38,7 @@ def run_cell(folder: CellFolder, packages: Sequence[str] = ()) -> None:
         if folder.status == "done":
             return
         started = time.monotonic()
-        packages = ["coref_plugin", *packages]
-        for package in packages:
-            import_module_and_submodules(package)
+        runs.register(packages)
         try:
             result = _result(folder, packages)
         except Exception:
@@ -49,7 +48,7 @@ def run_cell(folder: CellFolder, packages: Sequence[str] = ()) -> None:
         _delete_weights(folder)
 
 
-def _result(folder: CellFolder, packages: list[str]) -> Json:
+def _result(folder: CellFolder, packages: Sequence[str]) -> Json:
     cell = folder.cell
     gold = {split: read_documents(data) for split, data in cell.data.items()}
     result: Json = {
@@ -106,26 +105,14 @@ def _training_documents(cell: Cell) -> int:
     return found
 
 
-def _train(folder: CellFolder, packages: list[str]) -> Any:
-    """What `allennlp train config.json -s run` does, with `--recover` after a kill."""
-    config, finished = folder.path / "config.json", folder.path / "trained"
-    archive = folder.run / "model.tar.gz"
-    model = None
-    # An interrupted trainer also leaves an archive, so that alone proves nothing.
-    if not (finished.exists() and archive.exists()):
-        write_json(config, folder.cell.config)
-        recover = any(folder.run.glob("training_state_*.th"))
-        if not recover:
-            shutil.rmtree(folder.run, ignore_errors=True)
-        model = train_model_from_file(
-            config,
-            folder.run,
-            recover=recover,
-            include_package=packages,
-            file_friendly_logging=True,
-        )
-        finished.touch()
-    return _load(folder.cell, archive) if model is None else model
+def _train(folder: CellFolder, packages: Sequence[str]) -> Any:
+    """It goes on from a checkpoint, if a kill left one."""
+    config = folder.path / "config.json"
+    write_json(config, folder.cell.config)
+    if not runs.checkpoints(folder.run):
+        shutil.rmtree(folder.run, ignore_errors=True)
+    model = runs.run(config, folder.run, packages=packages)
+    return _load(folder.cell, folder.run / "model.tar.gz") if model is None else model
 
 
 def _load(cell: Cell, archive: str | Path) -> Any:

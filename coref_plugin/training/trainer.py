@@ -1,6 +1,7 @@
 """AllenNLP's trainer, fitted to a large frozen encoder and to corpora of a few documents."""
 
 import random
+import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,8 @@ class CorefTrainer(GradientDescentTrainer):
         self._idle = self._num_epochs == 0 or _length(self.data_loader) == 0
         if self._idle:
             self._num_epochs = 1
+        if self._moving_average is not None:
+            _keep_to_the_model(self._moving_average)
         if isinstance(self.optimizer, torch.optim.Adam | torch.optim.AdamW):
             for group in self.optimizer.param_groups:  # AllenNLP has no key for torch's fast path
                 if group["fused"] is None and group["foreach"] is None:
@@ -55,6 +58,11 @@ class CorefTrainer(GradientDescentTrainer):
             _even_out(extras["data_loader"])
         return super().from_params(params, **extras)
 
+    def train(self) -> dict[str, Any]:
+        with warnings.catch_warnings():  # AllenNLP's loop calls it even with mixed precision off
+            warnings.filterwarnings("ignore", "`torch.cuda.amp.autocast", FutureWarning)
+            return super().train()
+
     def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
         if not self._bf16:
             return self._forward(batch, for_training)
@@ -67,6 +75,8 @@ class CorefTrainer(GradientDescentTrainer):
 
     def _train_epoch(self, epoch: int) -> dict[str, float]:
         random.seed(self._seed + epoch)  # so that a recovered run shuffles as an unbroken one
+        if hasattr(self.data_loader, "set_epoch"):
+            self.data_loader.set_epoch(epoch)
         return {} if self._idle else super()._train_epoch(epoch)
 
     def _validation_loss(self, epoch: int) -> tuple[float, float | None, int]:
@@ -130,6 +140,17 @@ class CorefTrainer(GradientDescentTrainer):
                     self._moving_average.restore()
         if self._metric_tracker.should_stop_early():
             self._num_epochs = self._start_after_epochs_completed
+
+
+def _keep_to_the_model(average: Any) -> None:
+    """After `--recover`, AllenNLP's would follow the checkpoint's copies of the parameters."""
+
+    def load_state_dict(state: dict[str, Any]) -> None:
+        for name, shadow in average._shadows.items():
+            shadow.copy_(state["shadows"][name])
+
+    average.state_dict = lambda: {"shadows": average._shadows}
+    average.load_state_dict = load_state_dict
 
 
 def _length(loader: DataLoader) -> int | None:

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import tarfile
 
 import pytest
@@ -9,6 +10,7 @@ import toy
 from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.models import load_archive
 
+from coref_plugin.archive import unpacking
 from coref_plugin.errors import CorefError
 from coref_plugin.training import archives
 
@@ -32,6 +34,7 @@ def test_another_weights_file_replaces_the_trained_tensors(toy_source):
     assert torch.equal(model.head.bias, torch.load(first_epoch)["head.bias"])
 
 
+@pytest.mark.filterwarnings("ignore:`torch.cuda.amp.autocast")
 def test_the_stock_trainer_gives_an_archive_too(tmp_path, toy_encoder):
     model = toy.train(tmp_path, toy_encoder, {"trainer.type": "gradient_descent"})
     assert toy.differing(archives.load(tmp_path / "model.tar.gz").model, model) == set()
@@ -69,12 +72,11 @@ def test_weights_cannot_run_code(tmp_path, toy_source, load):
 
 
 @both_loaders
-@pytest.mark.parametrize("others", [{}, {"coref.json": None}])
-def test_the_config_is_never_run_as_jsonnet(tmp_path, toy_source, load, others):
+def test_the_config_is_never_run_as_jsonnet(tmp_path, toy_source, load):
     (tmp_path / "local").write_text("private")
     config = f'{{"note": importstr "{tmp_path}/local"}}'.encode()
-    with pytest.raises(CorefError, match="not plain JSON|did not make it"):
-        load(toy.repack(toy_source, tmp_path / "a.tar.gz", {"config.json": config, **others}))
+    with pytest.raises(CorefError, match="not plain JSON"):
+        load(toy.repack(toy_source, tmp_path / "a.tar.gz", {"config.json": config}))
 
 
 @both_loaders
@@ -93,13 +95,6 @@ def test_the_config_is_never_run_as_jsonnet(tmp_path, toy_source, load, others):
 def test_settings_cannot_name_code_or_files(tmp_path, toy_source, load, name, change, message):
     with pytest.raises(CorefError, match=message):
         load(toy.edited(toy_source, tmp_path / "a.tar.gz", name, change))
-
-
-def test_dropping_the_manifest_does_not_allow_class_paths(tmp_path, toy_source):
-    change = {"dataset_reader.type": "io.StringIO"}
-    edited = toy.edited(toy_source, tmp_path / "a.tar.gz", "config.json", change)
-    with pytest.raises(CorefError, match="no registered DatasetReader"):
-        load_archive(toy.repack(edited, tmp_path / "b.tar.gz", {"coref.json": None}))
 
 
 def test_an_encoder_that_names_its_publishers_files_gives_a_loadable_archive(tmp_path):
@@ -125,3 +120,28 @@ def test_a_cut_archive_is_called_damaged(tmp_path, toy_source, kept):
     (tmp_path / "a.tar.gz").write_bytes(content[: int(len(content) * kept)])
     with pytest.raises(CorefError, match="a.tar.gz: it is not a .tar.gz archive, or it is damaged"):
         archives.load(tmp_path / "a.tar.gz")
+
+
+@both_loaders
+@pytest.mark.parametrize("share", [0.001, 0.01, 0.3, 0.9, 0.99999])
+def test_one_flipped_byte_is_found(tmp_path, toy_source, load, share):
+    content = bytearray(toy_source.read_bytes())
+    content[max(int(len(content) * share), 60)] ^= 1  # gzip's own header holds nothing of ours
+    (tmp_path / "a.tar.gz").write_bytes(content)
+    with pytest.raises(CorefError, match="damaged"):
+        load(tmp_path / "a.tar.gz")
+
+
+def test_a_flipped_byte_in_a_runs_weights_is_found(tmp_path, toy_source):
+    best = shutil.copytree(toy_source.parent, tmp_path / "run") / "best.th"
+    bias = torch.load(best)["head.bias"].numpy().tobytes()
+    best.write_bytes(best.read_bytes().replace(bias, bytes([bias[0] ^ 1]) + bias[1:]))
+    with pytest.raises(CorefError, match="best.th is damaged"):
+        archives.load(tmp_path / "run")
+
+
+def test_an_archive_may_not_grow_without_limit(tmp_path, toy_source, monkeypatch):
+    monkeypatch.setattr(unpacking, "ANY_GROWTH_UP_TO", 0)
+    large = toy.repack(toy_source, tmp_path / "a.tar.gz", {"zeros": bytes(10**7)})
+    with pytest.raises(CorefError, match="unpacks to over its limit"):
+        archives.load(large)

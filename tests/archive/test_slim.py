@@ -7,7 +7,7 @@ import torch
 import toy
 from allennlp.models import load_archive
 
-from coref_plugin.archive import contents
+from coref_plugin.archive import unpacking
 from coref_plugin.archive.slim import slim
 from coref_plugin.errors import CorefError
 from coref_plugin.training import archives
@@ -68,7 +68,7 @@ def test_another_encoder_fails_the_fingerprint(tmp_path, slimmed, other, message
 def test_a_bundled_source_keeps_its_tuned_layer_in_a_child_that_freezes_it(
     tmp_path, toy_encoder, toy_source, slimmed, slim_child, monkeypatch
 ):
-    monkeypatch.setattr(contents, "BUNDLED", slimmed.parent)
+    monkeypatch.setattr(unpacking, "BUNDLED", slimmed.parent)
     moved = str(shutil.copytree(toy_encoder, tmp_path / "moved"))
     toy.train(
         tmp_path / "run", moved, {"model.source_archive": "general", "model.slim": slim_child}

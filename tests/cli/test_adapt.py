@@ -3,21 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+from reading import sales
 
 import coref_plugin
-from coref_plugin import CorefError, Document, formats, scoring
+from coref_plugin import Adaptation, formats, scoring
 from coref_plugin.cli.adapt import verdict
 from coref_plugin.cli.main import main
-from coref_plugin.training.adapt import data
-
-
-def sales(count):
-    """Other guidelines than the fixture's: only people, and no singletons."""
-    things = ["bike", "boat", "shop", "oven", "mill"]
-    return [
-        Document(f"d{n}", [f"Mira sold her {things[n % 5]} .".split()], [[(0, 0), (2, 2)]])
-        for n in range(count)
-    ]
 
 
 def test_it_learns_other_guidelines_and_reports_true_scores(fixture_archive, tmp_path, capsys):
@@ -42,11 +33,17 @@ def test_it_learns_other_guidelines_and_reports_true_scores(fixture_archive, tmp
     assert config == json.loads(re.sub(r"(?m)^//.*", "", (out / "config.jsonnet").read_text()))
 
 
-def test_a_model_that_got_worse_is_called_so():
-    assert verdict(0.7, 0.65, "general", Path("m")).startswith(
-        "The model got worse by 5.0 points. Keep using general"
+def test_the_verdict_says_what_the_scores_allow():
+    def said(after, interval, documents):
+        return verdict(Adaptation(Path("m"), 0.7, after, interval, documents), "general")
+
+    assert said(0.65, (-0.08, -0.02), 9) == (
+        "The model got worse by 5.0 points. Keep using general, or add documents and check their "
+        "labels.\nThe 95% interval of the gain is -8.0 to -2.0 points."
     )
-    assert "did not improve" in verdict(0.7, 0.7001, "general", Path("m"))
+    assert "did not improve" in said(0.7001, None, 1)
+    assert "too small to tell" in said(0.75, (-0.01, 0.1), 9)
+    assert "too small to tell" in said(0.75, (0.04, 0.06), 2)
 
 
 @pytest.mark.parametrize(
@@ -60,29 +57,3 @@ def test_nothing_is_written_after_a_mistake(tmp_path, monkeypatch, capsys, name,
     assert main(["adapt", name, "-o", output]) == 1
     assert message in capsys.readouterr().err
     assert len(list(tmp_path.iterdir())) == 2
-
-
-@pytest.mark.parametrize(("count", "held"), [(2, 1), (10, 2), (1000, 50)])
-def test_the_split_loses_nothing_and_holds_out_annotated_documents(count, held):
-    documents = [*sales(count), Document("bare", [["Hm"]])]
-    train, dev = data.hold_out(documents, seed=1)
-    assert len(dev) == held and all(document.clusters for document in dev)
-    assert sorted(d.id for d in train + dev) == sorted(d.id for d in documents)
-
-
-def test_a_lone_document_is_cut_between_sentences():
-    document = Document("d", [["Ada", "ran"]] * 5, [[(0, 0), (2, 2), (8, 8)], [(3, 3)]])
-    (train,), (dev,) = data.hold_out([document], seed=1)
-    assert (len(train.sentences), train.clusters) == (4, [[(0, 0), (2, 2)], [(3, 3)]])
-    assert (dev.sentences, dev.clusters) == ([["Ada", "ran"]], [[(0, 0)]])
-    with pytest.raises(CorefError, match="too little annotation"):
-        data.hold_out(sales(1), seed=1)
-
-
-def test_a_stray_singleton_or_long_span_does_not_set_the_rule():
-    stray = Document("stray", [["word"] * 90], [[(0, 89)]])
-    assert (data.marks_singletons([*sales(99), stray]), data.span_width([*sales(99), stray])) == (
-        False,
-        10,
-    )
-    assert (data.marks_singletons([stray]), data.span_width([stray])) == (True, 180)

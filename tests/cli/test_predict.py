@@ -76,6 +76,28 @@ def test_a_folder_is_read_in_order_without_the_output(predict):
         assert ids("in/out.jsonl") == ["a_0", "own", "b", "sub/c"]
 
 
+@pytest.mark.parametrize("name", ["in/a.txt", "in/b.jsonl"])
+def test_a_file_of_the_input_folder_is_not_replaced(predict, capsys, name):
+    write("in/a.txt", STORY), write("in/b.jsonl", line("own")), write("in/c.txt", STORY)
+    before = Path(name).read_bytes()
+    assert predict("in", "-o", name) == 1
+    assert "both read and written" in capsys.readouterr().err
+    assert Path(name).read_bytes() == before
+
+
+def test_a_file_name_that_is_not_utf8_is_escaped(predict):
+    write(os.fsdecode(b"in/caf\xe9.txt"), STORY), write("in/d.txt", STORY)
+    assert predict("in", "-o", "out.jsonl") == 0
+    assert ids("out.jsonl") == ["caf\\xe9", "d"]
+
+
+def test_a_document_over_the_limit_on_words_is_skipped(predict, monkeypatch, capsys):
+    monkeypatch.setattr("coref_plugin.limits.WORDS", 9)
+    lines = json.dumps({"id": "long", "sentences": [["a"] * 10]}) + "\n" + line("short")
+    assert predict(write("in.jsonl", lines), "-o", "out.jsonl") == 1
+    assert ids("out.jsonl") == ["short"] and "over the limit" in capsys.readouterr().err
+
+
 def test_bad_lines_are_reported_and_the_rest_is_done(predict, capsys):
     lines = ["[1]\n", line("a"), "{oops\n", "\n", '{"text": 3}\n', '{"text": "é"}\n', line("b")]
     assert predict(write("in.jsonl", "".join(lines).encode("latin-1")), "-o", "out.jsonl") == 1

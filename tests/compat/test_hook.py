@@ -45,6 +45,13 @@ def test_the_stock_command_stays_offline_and_prints_our_errors_plainly(tmp_path)
     assert "imported: []" in result.stdout
 
 
+def test_a_checklist_py_in_the_working_folder_is_not_run(tmp_path, fixture_archive):
+    (tmp_path / "checklist.py").write_text("open('ran', 'w')")
+    code = f"import coref_plugin as c, allennlp.commands; c.load({str(fixture_archive)!r})"
+    assert python("-c", code, cwd=tmp_path).returncode == 0
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_missing_allennlp_gives_the_install_line(monkeypatch):
     find = PathFinder.find_spec
     hide = lambda name, *rest: None if name == "allennlp" else find(name, *rest)  # noqa: E731

@@ -10,8 +10,8 @@ from allennlp.training.optimizers import Optimizer
 from coref_plugin.compat.imports import STAND_INS, Deferred
 
 
-@pytest.mark.parametrize("name", STAND_INS)
-def test_each_bridged_module_imports_and_no_stand_in_leaks(name):
+@pytest.mark.parametrize("name", [name for name in STAND_INS if "checklist" not in name])
+def test_each_patched_module_imports_and_no_stand_in_leaks(name):
     assert import_module(name).__name__ == name
     assert not any(isinstance(module, Deferred) for module in sys.modules.values())
 

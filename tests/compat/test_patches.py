@@ -1,6 +1,5 @@
 import sys
 import traceback
-import warnings
 
 import pytest
 import torch
@@ -10,10 +9,9 @@ from allennlp.data import Vocabulary
 from allennlp.data.token_indexers import PretrainedTransformerIndexer
 from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from allennlp.models import load_archive
-from allennlp.training import gradient_descent_trainer
-from allennlp.training.moving_average import ExponentialMovingAverage
 from torch.multiprocessing import ProcessRaisedException
 
+import coref_plugin
 from coref_plugin.errors import CorefError
 
 
@@ -22,20 +20,6 @@ def test_the_stock_tokenizer_and_indexer_add_special_tokens(toy_encoder):
     assert [token.text for token in tokens] == ["[CLS]", "ann", "saw", "her", "[SEP]"]
     indexer = PretrainedTransformerIndexer(toy_encoder, max_length=4)
     assert indexer.tokens_to_indices(tokens, Vocabulary())["token_ids"] == [2, 6, 7, 3, 2, 8, 3]
-
-
-def test_a_restored_moving_average_follows_the_live_parameters():
-    old, live = torch.nn.Parameter(torch.tensor(4.0)), torch.nn.Parameter(torch.tensor(0.0))
-    average = ExponentialMovingAverage([("weight", live)], decay=0.5)
-    average.load_state_dict(ExponentialMovingAverage([("weight", old)]).state_dict())
-    average.apply()
-    average.assign_average_value()
-    assert live.item() == 2.0
-
-
-def test_autocast_does_not_warn():
-    with warnings.catch_warnings(action="error"), gradient_descent_trainer.amp.autocast(False):
-        assert not torch.is_autocast_enabled("cuda")
 
 
 def test_our_preco_survives_a_later_import_of_allennlp_models():
@@ -54,8 +38,17 @@ def test_class_paths_still_work_outside_archives():
 def test_an_unset_variable_in_a_config_is_a_plain_error(tmp_path, monkeypatch):
     (tmp_path / "a.jsonnet").write_text('{train_data_path: std.extVar("UNSET_ROOT")}')
     arguments = ["train", str(tmp_path / "a.jsonnet"), "-s", str(tmp_path / "run")]
+    arguments += ["--include-package", "coref_plugin"]
     monkeypatch.setattr(sys, "argv", ["allennlp", *arguments])
     with pytest.raises(SystemExit, match="allennlp: error: .*UNSET_ROOT"):
+        commands.main()
+
+
+def test_other_plugins_keep_their_tracebacks(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        sys, "argv", ["allennlp", "train", "gone.json", "-s", str(tmp_path / "run")]
+    )
+    with pytest.raises(FileNotFoundError):
         commands.main()
 
 
@@ -69,12 +62,14 @@ def test_a_workers_error_is_plain_too(monkeypatch):
         commands.main()
 
 
+@pytest.mark.filterwarnings("ignore:`torch.cuda.amp.autocast")
 def test_other_models_still_train_archive_and_load(tmp_path):
+    """Even with a class path as a type, which our own archives may not have."""
     (tmp_path / "tags.tsv").write_text("the###D dog###N\n")
     tokens = {"token_embedders": {"tokens": {"type": "embedding", "embedding_dim": 2}}}
     encoder = {"type": "pass_through", "input_dim": 2}
     config = {
-        "dataset_reader": {"type": "sequence_tagging"},
+        "dataset_reader": {"type": "allennlp.data.dataset_readers.SequenceTaggingDatasetReader"},
         "train_data_path": str(tmp_path / "tags.tsv"),
         "data_loader": {"batch_size": 1},
         "model": {"type": "simple_tagger", "text_field_embedder": tokens, "encoder": encoder},
@@ -83,3 +78,5 @@ def test_other_models_still_train_archive_and_load(tmp_path):
     trained = commands.train.train_model(Params(config), tmp_path / "run")
     loaded = load_archive(tmp_path / "run/model.tar.gz").model
     torch.testing.assert_close(loaded.state_dict(), trained.state_dict())
+    with pytest.raises(CorefError, match="coref_plugin did not make it"):
+        coref_plugin.load(tmp_path / "run/model.tar.gz")

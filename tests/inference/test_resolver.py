@@ -70,6 +70,33 @@ def test_pipe_is_lazy_and_in_order(resolver):
     assert list(map(strings, results)) == [strings(resolver(value)) for value in inputs]
 
 
+def test_pipe_gives_the_results_before_a_bad_document(resolver):
+    results = resolver.pipe([STORY, STORY, None, STORY])
+    assert [result.document.id for result in itertools.islice(results, 2)] == ["0", "1"]
+    with pytest.raises(CorefError, match="document 2"):
+        next(results)
+
+
+def test_own_mentions_keep_the_speakers_although_they_split_a_word(resolver):
+    line = {"text": "Mira/Ivo ran", "sentences": [["Mira/Ivo"], ["ran"]], "speakers": ["A", "B"]}
+    assert resolver(line, mentions=[(5, 8)]).document.speakers == list("AAB")
+
+
+def test_edits_applied_give_the_resolved_text(resolver):
+    result = resolver(STORY)
+    assert result.edits()[0] == coref_plugin.Edit(10, 13, "Mira's")
+    text = result.text
+    for edit in reversed(result.edits()):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    assert text == result.resolved_text() != STORY
+
+
+def test_the_limit_on_words_holds_for_any_input(resolver, monkeypatch):
+    monkeypatch.setattr("coref_plugin.limits.WORDS", 5)
+    with pytest.raises(CorefError, match="over the limit"):
+        resolver(Document("", [WORDS]))
+
+
 def test_nothing_is_kept_of_finished_documents(resolver):
     def held():
         gc.collect()
@@ -162,3 +189,18 @@ def test_a_stream_links_across_parts_and_reads_each_once(resolver):
     assert result.document.speakers == ["Ana"] * 5 + [""] * 4
     with pytest.raises(CorefError, match="either texts or words"):
         stream.feed(WORDS, mentions=[])
+
+
+@pytest.mark.parametrize("part", [STORY + " ", WORDS], ids=["text", "words"])
+def test_a_streams_results_build_each_mention_once_and_stay_as_they_were(resolver, part):
+    stream, seen, unread = resolver.stream(singletons=True), [], []
+    for _ in range(4):
+        stream.feed(part)
+        seen.append(stream.result())
+        unread.append(stream.result())
+        assert seen[-1].clusters[0].mentions[0] is seen[0].clusters[0].mentions[0]
+    for early, late in zip(seen, unread):
+        confidences = {(m.first, m.last): m.confidence for each in early.clusters for m in each}
+        whole = Result(early.document, confidences, "en", True)
+        assert (early.clusters, early.text) == (whole.clusters, whole.text)
+        assert (late.clusters, late.text) == (whole.clusters, whole.text)

@@ -115,6 +115,16 @@ def test_a_bad_line_is_named(predictor):
         predictor.load_line('{"body": "Lost."}')
 
 
+def test_a_model_of_given_mentions_links_them_and_asks_for_them(fixture_archive):
+    given = archives.load(fixture_archive, overrides={"model.gold_mentions": True})
+    predictor = Predictor.from_archive(given)
+    line = json.dumps({"text": STORY, "char_clusters": [[[0, 4]], [[10, 13]]]})
+    assert strings(predictor.predict_json(predictor.load_line(line))) == [["Mira", "her"]]
+    for call in predictor.predict, lambda text: predictor.load_line(json.dumps({"text": text})):
+        with pytest.raises(CorefError, match="trained on given mentions"):
+            call(STORY)
+
+
 @pytest.mark.corpora
 def test_reference_cases(predictor, corpora):
     lines = (corpora.parent / "cases" / "raw_text.jsonl").read_text("utf-8").splitlines()

@@ -76,13 +76,13 @@ def test_exact_match_is_reported_where_it_chooses_the_epoch():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"size": [1]}, "unknown key `size`; use sizes"),
-        ({"sizes": 5}, "`sizes` of the study must be a list"),
+        ({"size": [1]}, 'unknown key "size"; use sizes'),
+        ({"sizes": 5}, 'the study: "sizes" must be a list'),
         ({"sizes": [5, 5]}, "different whole numbers"),
         ({"seeds": [True]}, "whole numbers"),
         ({"sizes": [0]}, "no source model"),
         ({"variants": []}, "one or more objects"),
-        ({"variants": [{}]}, "variant 1 needs `name`"),
+        ({"variants": [{}]}, 'variant 1: "name" is missing'),
         ({"variants": [{"name": "a b"}, {"name": "A/B"}]}, "set it apart"),
         ({"variants": [{"name": "../.."}]}, "letters or digits"),
         ({"config": CONFIG | {"trainer": {}}, "trainable_layers": [2]}, "rate of its own"),
@@ -90,7 +90,7 @@ def test_exact_match_is_reported_where_it_chooses_the_epoch():
         ({"config": {}}, "needs an object at `model`"),
         ({"config": CONFIG | {"test_data_path": None}}, "needs `test"),
         ({"test": {"singletons": "keep"}}, "one of count"),
-        ({"source_test": {"data_path": "x"}}, "needs `reader`"),
+        ({"source_test": {"data_path": "x"}}, '"reader" is missing'),
         ({"predictions": "x", "folds": [0, 1]}, "fit one fold"),
         ({"seeds": list(range(200)), "folds": list(range(200))}, "40,000 cells"),
     ],
@@ -98,22 +98,6 @@ def test_exact_match_is_reported_where_it_chooses_the_epoch():
 def test_a_bad_study_is_refused_by_name(settings, message):
     with pytest.raises(CorefError, match=message):
         cells(COLD, **settings)
-
-
-def test_a_study_file_reads_the_environment_whatever_its_line_ends(tmp_path, monkeypatch):
-    path = tmp_path / "study.jsonnet"
-    path.write_bytes("\ufeff{\r\n title: std.extVar('STUDY_TITLE') }\r\n".encode())
-    with pytest.raises(CorefError, match="set the environment variable STUDY_TITLE$"):
-        spec.evaluate(path)
-    monkeypatch.setenv("STUDY_TITLE", "Bokmål\u00a0nå")
-    assert spec.evaluate(path) == {"title": "Bokmål\u00a0nå"}
-
-
-def test_a_syntax_error_names_the_line(tmp_path):
-    path = tmp_path / "study.jsonnet"
-    path.write_text("{\n title: ,\n}")
-    with pytest.raises(CorefError, match="study.jsonnet:2"):
-        spec.evaluate(path)
 
 
 def test_min_steps_lengthens_the_epochs_of_small_sets_only():

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from coref_plugin import formats
+from coref_plugin.document import Document
 from coref_plugin.errors import FormatError
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -50,3 +51,12 @@ def counts(documents):
     sizes = [len(cluster) for document in documents for cluster in document.clusters]
     tokens = sum(map(len, sentences))
     return len(documents), len(sentences), tokens, sum(sizes), len(sizes), sizes.count(1)
+
+
+def sales(count):
+    """Other guidelines than the fixture's: only people, and no singletons."""
+    things = ["bike", "boat", "shop", "oven", "mill"]
+    return [
+        Document(f"d{n}", [f"Mira sold her {things[n % 5]} in {n} .".split()], [[(0, 0), (2, 2)]])
+        for n in range(count)
+    ]

@@ -6,6 +6,7 @@ import pytest
 from allennlp.commands.train import train_model_from_file
 from allennlp.common.util import import_module_and_submodules
 
+from coref_plugin._util import jsonnet
 from coref_plugin.errors import CorefError
 from coref_plugin.study import spec
 from coref_plugin.study.grid import make_cells
@@ -35,7 +36,7 @@ def environment(monkeypatch):
 
 
 def config(name):
-    return spec.evaluate(CONFIGS / f"{name}.jsonnet")
+    return jsonnet.evaluate(CONFIGS / f"{name}.jsonnet")
 
 
 def names(folder):

@@ -7,14 +7,15 @@ from typing import Any
 
 from coref_plugin import formats
 from coref_plugin._util.files import STANDARD, AnyPath, is_stream
-from coref_plugin.archive.contents import locate, stamp
+from coref_plugin.archive.unpacking import locate, stamp
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.formats.writing import by_suffix
 from coref_plugin.inference.corpus.job import Job, Summary
 from coref_plugin.inference.corpus.outputs import Writer, output_format
 from coref_plugin.inference.corpus.parts import Worker
-from coref_plugin.inference.resolver import DEFAULT_MODEL, DEFAULT_RUNTIME, load
+from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME
+from coref_plugin.inference.resolver import load
 from coref_plugin.text.english.resolved_text import require_english
 
 
@@ -54,14 +55,17 @@ def predict_files(
 
     device = f"cuda:{worker.local_rank}" if device == "cuda" else device
     resolver = load(model, runtime=runtime, device=device, encoder_folder=encoder_folder)
-    options = resolver.options(singletons, threshold, given_mentions)
+    options: dict[str, Any] = {"singletons": singletons, "threshold": threshold}
 
     def predict(batch: list[Document]) -> Iterator[Document]:
-        return (found.document for found in resolver.resolve(batch, options))
+        results = resolver.pipe(batch, given_mentions=given_mentions, **options)
+        return (result.document for result in results)
 
+    predict([])  # options that the model refuses are the command's fault, and no document's
     if is_stream(output):
         return job.to_stream(documents, predict, output)
-    return job.to_file(documents, predict, Path(output), repr((stamp(model), runtime, options)))
+    settings = repr((stamp(model), runtime, given_mentions, options))
+    return job.to_file(documents, predict, Path(output), settings)
 
 
 def _is_earlier_output(output: AnyPath, paths: list[AnyPath], reading: dict[str, Any]) -> bool:

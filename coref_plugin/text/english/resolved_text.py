@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from coref_plugin.document import CharSpan
 from coref_plugin.errors import CorefError
@@ -20,6 +21,15 @@ from coref_plugin.text.spans import checked_slice
 _DEEPEST = 3  # names within names, as in "Mira's brother's dog"
 
 
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`text` takes the place of the slice from `start` to `end` of the original."""
+
+    start: int
+    end: int
+    text: str
+
+
 def resolve_text(
     text: str, char_clusters: Iterable[Iterable[Sequence[int]]], *, language: str = "en"
 ) -> str:
@@ -27,11 +37,26 @@ def resolve_text(
 
     `char_clusters` holds Python slices of `text`. Everything else in the text stays as it is.
     """
+    return _applied(edits(text, char_clusters, language=language), text, 0, len(text))
+
+
+def edits(
+    text: str, char_clusters: Iterable[Iterable[Sequence[int]]], *, language: str = "en"
+) -> list[Edit]:
+    """What `resolve_text` replaces, in order and without overlap."""
     require_english(language)
     clusters = [
         sorted({checked_slice(text, span) for span in cluster}) for cluster in char_clusters
     ]
-    return _Rewriter(text, clusters).rewrite(0, len(text))
+    return _Rewriter(text, clusters).edits(0, len(text))
+
+
+def _applied(edits: list[Edit], text: str, start: int, end: int) -> str:
+    pieces = []
+    for edit in edits:
+        pieces += [text[start : edit.start], edit.text]
+        start = edit.end
+    return "".join(pieces) + text[start:end]
 
 
 def require_english(language: str) -> None:
@@ -76,14 +101,9 @@ class _Rewriter:
         inner = self._pronouns_in(names.core(self.text, mention)) if mention else []
         return depth <= _DEEPEST and all(self._has_end(self.entity_of[p], depth + 1) for p in inner)
 
-    def rewrite(self, start: int, end: int) -> str:
-        """A slice of the text, resolved."""
-        pieces = []
-        for pronoun in self._pronouns_in((start, end)):
-            if replaced := self._replace(pronoun):
-                pieces += [self.text[start : pronoun[0]], replaced[0]]
-                start = replaced[1]
-        return "".join(pieces) + self.text[start:end]
+    def edits(self, start: int, end: int) -> list[Edit]:
+        """Those in a slice of the text."""
+        return list(filter(None, map(self._replace, self._pronouns_in((start, end)))))
 
     def _name(self, entity: int, plural: bool) -> str | None:
         """The entity's name as it is written in the middle of a sentence."""
@@ -91,13 +111,13 @@ class _Rewriter:
         if mention is None or not self._has_end(entity):
             return None
         start, end = names.core(self.text, mention)
-        name = names.bare(self.rewrite(start, end))
+        name = names.bare(_applied(self.edits(start, end), self.text, start, end))
         if starts_sentence(self.text, start):
             name = names.mid_sentence(name, self.lower_case_words, plural)
         return re.sub(r"^(an?|another) (?!(lot|few|couple|number) )", "the ", name)  # known by now
 
-    def _replace(self, pronoun: CharSpan) -> tuple[str, int] | None:
-        """The words for a pronoun and the end of what they replace, or None to keep it."""
+    def _replace(self, pronoun: CharSpan) -> Edit | None:
+        """None keeps the pronoun."""
         text, (start, end), entity = self.text, pronoun, self.entity_of[pronoun]
         word = text[start:end]
         plural = is_a(word, "plural_pronoun")
@@ -119,7 +139,7 @@ class _Rewriter:
             return None
         if name.endswith(".") and text[end : end + 1] == ".":  # "Acme Inc." at the end
             name = name[:-1]
-        return self._cased(name, word, end), end
+        return Edit(start, end, self._cased(name, word, end))
 
     def _is_possessive(self, pronoun: CharSpan) -> bool:
         text, (start, end) = self.text, pronoun

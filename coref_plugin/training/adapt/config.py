@@ -42,7 +42,6 @@ def jsonnet(plan: Plan, source_config: dict[str, Any]) -> str:
             "grad_norm": 10,
             "optimizer": _optimizer(source_config.get("trainer", {}).get("optimizer")),
             "learning_rate_scheduler": {"type": "slanted_triangular", "cut_frac": 0.1},
-            "checkpointer": None,
         },
         **dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), plan.seed),
     }

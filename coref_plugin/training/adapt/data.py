@@ -1,5 +1,6 @@
 """What the user's documents say about how to train on them."""
 
+import logging
 import math
 import random
 from bisect import bisect_left
@@ -7,6 +8,11 @@ from itertools import accumulate
 
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.formats.clusters import merged
+from coref_plugin.formats.json.jsonl import from_json, to_json
+from coref_plugin.training.adapt.history import History, fingerprint
+
+logger = logging.getLogger(__name__)
 
 _DEV_SHARE = 0.2
 _MOST_DEV_DOCUMENTS = 50  # they are scored after every epoch
@@ -14,16 +20,71 @@ _MOST_DEV_DOCUMENTS = 50  # they are scored after every epoch
 _SINGLETON_SHARE = 0.05
 
 
-def hold_out(documents: list[Document], seed: int) -> tuple[list[Document], list[Document]]:
-    """Train and dev. A fifth of the annotated documents is dev, or the last fifth of a lone one."""
-    annotated = [index for index, document in enumerate(documents) if document.clusters]
-    if len(annotated) == 1:
-        start, end = _cut(documents[annotated[0]])
-        return [start, *(document for document in documents if not document.clusters)], [end]
-    count = min(max(round(_DEV_SHARE * len(annotated)), 1), _MOST_DEV_DOCUMENTS)
-    chosen = set(random.Random(seed).sample(annotated, count))
-    train = [document for index, document in enumerate(documents) if index not in chosen]
-    return train, [documents[index] for index in sorted(chosen)]
+def checked(document: Document) -> Document:
+    """A caller's Document, held to the rules for files, with its clusters merged as a reader's."""
+    document = from_json(to_json(document))
+    document.clusters = [sorted(cluster) for cluster in merged(document.clusters)]
+    return document
+
+
+def split(
+    documents: list[Document], dev: list[Document] | None, history: History, seed: int
+) -> tuple[list[Document], list[Document], History]:
+    """Train, dev, and the history with this round in it. Dev has nothing that was trained on."""
+    cut = set(history.cut)
+    if dev is None:
+        annotated = [document for document in documents if document.clusters]
+        if (
+            len(annotated) == 1
+            and fingerprint(annotated[0]) not in history.trained | history.held_out
+        ):
+            cut.add(fingerprint(annotated[0]))
+        train, dev = _hold_out(documents, history, cut, seed)
+    else:
+        train, count = documents, len(dev)
+        dev = [document for document in dev if fingerprint(document) not in history.trained | cut]
+        if count > len(dev):
+            logger.warning(
+                "dev documents left out, as the model has trained on them: %d", count - len(dev)
+            )
+    if not any(document.clusters for document in dev):
+        raise CorefError(
+            "earlier rounds trained this model on all the annotated documents that it could be "
+            "scored on: add new ones, or give others with --dev"
+        )
+    if not any(document.clusters for document in train):
+        raise CorefError("earlier rounds held all these documents out: add some to train on")
+    trained, held_out = set(map(fingerprint, train)), set(map(fingerprint, dev))
+    if repeated := trained & held_out:
+        logger.warning("held-out documents that are also in the training data: %d", len(repeated))
+    trained |= history.trained
+    return (
+        train,
+        dev,
+        History(trained=trained, held_out=(history.held_out | held_out) - trained, cut=cut),
+    )
+
+
+def _hold_out(
+    documents: list[Document], history: History, cut: set[str], seed: int
+) -> tuple[list[Document], list[Document]]:
+    """What earlier rounds held out, and new annotated documents up to a fifth of all."""
+    pieces: list[Document] = []
+    chosen, new = set(), []
+    for document in documents:
+        key = fingerprint(document)
+        pieces += _cut(document) if key in cut else [document]
+        if key in cut or (document.clusters and key in history.held_out):
+            chosen.add(len(pieces) - 1)
+        elif document.clusters and key not in history.trained:
+            new.append(len(pieces) - 1)
+    annotated = sum(bool(document.clusters) for document in documents)
+    wanted = min(max(round(_DEV_SHARE * annotated), 1), _MOST_DEV_DOCUMENTS) - len(chosen)
+    # A round that adds a few documents to many must still train on half of those it adds.
+    room = max(len(new) // 2, not chosen) if history.trained else len(new)
+    chosen.update(random.Random(seed).sample(new, max(min(wanted, room, len(new)), 0)))
+    train = [document for index, document in enumerate(pieces) if index not in chosen]
+    return train, [pieces[index] for index in sorted(chosen)]
 
 
 def _cut(document: Document) -> tuple[Document, Document]:

@@ -1,0 +1,185 @@
+"""One round of adaptation: hold out, score, train, and score again."""
+
+import hashlib
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from coref_plugin import formats
+from coref_plugin._util.files import AnyPath, atomic_write
+from coref_plugin._util.progress import progress_bar
+from coref_plugin.archive.contents import HISTORY, Stored
+from coref_plugin.archive.unpacking import lasting_name, stamp, unpacked
+from coref_plugin.document import Document
+from coref_plugin.errors import CorefError
+from coref_plugin.inference.loading import DEFAULT_MODEL, cuda_device, load_model
+from coref_plugin.scoring.bootstrap import paired_bootstrap
+from coref_plugin.scoring.corpus import count_pairs
+from coref_plugin.scoring.counts import Counts, summarise
+from coref_plugin.training.adapt import data
+from coref_plugin.training.adapt.config import Plan, jsonnet
+from coref_plugin.training.adapt.history import History
+
+Annotated = AnyPath | Sequence[AnyPath] | Sequence[Document]
+
+_UNFINISHED = "unfinished"
+"""A file in the folder of a round that has yet to end. It holds a hash of what the round is."""
+# A bootstrap over fewer documents than this gives too narrow an interval to trust.
+_FEW_DOCUMENTS = 5
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """Scores are CoNLL F1 on the held-out documents, from 0 to 1."""
+
+    archive: Path
+    before: float
+    after: float
+    interval: tuple[float, float] | None
+    """Of the gain, at 95%, by a paired bootstrap over documents. One document gives none."""
+    held_out: int
+
+    @property
+    def gain(self) -> float:
+        return self.after - self.before
+
+    @property
+    def conclusive(self) -> bool:
+        """Whether the held-out documents are enough to tell the change from chance."""
+        low, high = self.interval or (0, 0)
+        return self.held_out >= _FEW_DOCUMENTS and not low <= 0 <= high
+
+
+def adapt(
+    documents: Annotated,
+    output: AnyPath,
+    *,
+    model: AnyPath = DEFAULT_MODEL,
+    dev: Annotated | None = None,
+    epochs: int | None = None,
+    seed: int = 1,
+    slim: bool = False,
+    device: str = "cpu",
+    encoder_folder: AnyPath | None = None,
+    quiet: bool = False,
+    report: Callable[[str], object] = lambda line: None,
+    **reading: Any,
+) -> Adaptation:
+    """Train `model` further on annotated files or Documents, into the folder `output`.
+
+    The same call resumes a round that was killed. `report` is given a line for each setting, and
+    for each score. `reading` takes the options of `formats.read`.
+    """
+    folder = Path(output).expanduser().absolute()
+    resuming = (folder / _UNFINISHED).is_file()
+    if not resuming and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise CorefError(f"{output} already holds something: name a new folder, or remove it")
+    if epochs is not None and epochs < 1:
+        raise CorefError("--epochs must be at least 1")
+    if not 0 <= seed < 2**32:
+        raise CorefError(f"--seed must be from 0 to {2**32 - 1}")
+    given, given_dev = _read(documents, reading), None if dev is None else _read(dev, reading)
+    with unpacked(model) as source:
+        source_config, history = Stored(source).config, History.read(source)
+    if source_config["model"].get("type") != "incremental_coref":
+        raise CorefError(f"{model} is no incremental_coref model: adapt it with `allennlp train`")
+    train, held_out, history = data.split(given, given_dev, history, seed)
+    plan = Plan(
+        source=lasting_name(model),
+        folder=folder,
+        singletons=data.marks_singletons(given),
+        span_width=data.span_width(train),
+        epochs=epochs or data.epochs(train),
+        seed=seed,
+        slim=slim,
+        cuda_device=cuda_device(device),
+        encoder_folder=None if encoder_folder is None else os.path.abspath(encoder_folder),
+    )
+    config = jsonnet(plan, source_config)
+    identity = hashlib.sha256(repr((config, stamp(model), train, held_out)).encode()).hexdigest()
+    if resuming and (folder / _UNFINISHED).read_text() != identity:
+        raise CorefError(
+            f"{output} holds an unfinished run with other documents or settings: "
+            "repeat its command to finish it, or name a new folder"
+        )
+    for line in _described(plan, train, held_out, resuming):
+        report(line)
+
+    before = _counts(load_model(model, "torch", device, encoder_folder), held_out, plan)
+    report(f"CoNLL F1 before: {100 * _f1(before):.1f}")
+    for name, content in (_UNFINISHED, identity), ("config.jsonnet", config):
+        with atomic_write(folder / name) as file:
+            file.write(content)
+    formats.write(train, folder / "train.jsonl")
+    formats.write(held_out, folder / "dev.jsonl")
+    history.write(folder / HISTORY)
+    after = _counts(_train(plan, len(train), quiet), held_out, plan)
+    report(f"CoNLL F1 after:  {100 * _f1(after):.1f}")
+    test = paired_bootstrap(after, before, seed=seed) if len(held_out) > 1 else None
+    interval = (test["low"], test["high"]) if test else None
+    return Adaptation(
+        Path(output, "model.tar.gz"), _f1(before), _f1(after), interval, len(held_out)
+    )
+
+
+def _read(annotated: Any, reading: dict[str, Any]) -> list[Document]:
+    items = [annotated] if isinstance(annotated, str | os.PathLike) else list(annotated)
+    if all(isinstance(item, Document) for item in items):
+        documents, place = [data.checked(item) for item in items], "the documents"
+    else:
+        documents = list(formats.read(items, **reading, merge=True))
+        place = ", ".join(map(str, items))
+    if not any(document.clusters for document in documents):
+        raise CorefError(
+            f"{place}: no mention is marked, so there is nothing to learn or score. "
+            "Annotate some documents first, or correct the output of `coref predict`"
+        )
+    return documents
+
+
+def _described(plan: Plan, train: list[Document], dev: list[Document], resuming: bool) -> list[str]:
+    def sizes(documents: list[Document]) -> str:
+        words = sum(len(document.words) for document in documents)
+        mentions = sum(len(document.mentions) for document in documents)
+        plural = "" if len(documents) == 1 else "s"
+        return f"{len(documents):,} document{plural}, {words:,} words, {mentions:,} mentions"
+
+    marked = "marked, so they are learned and scored" if plan.singletons else "not marked"
+    return [
+        f"train: {sizes(train)}",
+        f"held out: {sizes(dev)}",
+        f"singletons: {marked}",
+        f"longest span: {plan.span_width} words",
+        f"epochs: {plan.epochs}" + ", resuming an unfinished run" * resuming,
+    ]
+
+
+def _counts(model: Any, gold: list[Document], plan: Plan) -> Counts:
+    from coref_plugin.models.stream import Options
+    from coref_plugin.training.evaluation import predict
+
+    predicted = predict(model, gold, Options(singletons=plan.singletons))
+    return count_pairs(zip(gold, predicted, strict=True), plan.singletons)
+
+
+def _f1(counts: Counts) -> float:
+    return summarise(counts.sum(0))["conll"]
+
+
+def _train(plan: Plan, documents: int, quiet: bool) -> Any:
+    from torch.optim.optimizer import register_optimizer_step_post_hook
+
+    from coref_plugin.training import runs
+
+    done = len(list(plan.folder.glob("metrics_epoch_*.json"))) * documents
+    steps = {"total": plan.epochs * documents, "initial": done, "unit": " steps"}
+    with (
+        progress_bar("training", quiet, **steps) as bar,
+        register_optimizer_step_post_hook(lambda *_: bar.update()),
+    ):
+        model = runs.run(plan.folder / "config.jsonnet", plan.folder, silent=True)
+    for path in [*runs.checkpoints(plan.folder), plan.folder / _UNFINISHED]:
+        path.unlink()
+    return model
