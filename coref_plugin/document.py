@@ -2,12 +2,30 @@
 
 from dataclasses import dataclass, field
 from itertools import chain
+from zlib import crc32
 
 Span = tuple[int, int]
 """The first and the last word of a mention, both inclusive, counted through the document."""
 
 CharSpan = tuple[int, int]
 """The bounds of a Python slice of the text."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Columns:
+    """The lines of a CoNLL file without their coreference, to write other clusters into."""
+
+    format: str
+    lines: list[str]
+    word_lines: list[int]
+    """For each word, its place in `lines`."""
+    checksum: int
+    """Of the document as it was read. The lines do not hold for one that has changed since."""
+    no_mention: str = "-"
+
+    def __repr__(self) -> str:
+        content = crc32("\n".join(self.lines).encode(errors="replace"))
+        return f"<{len(self.lines)} lines of {self.format}, {content:08x}>"
 
 
 @dataclass(slots=True)
@@ -22,8 +40,16 @@ class Document:
     text: str | None = None
     """The untouched text, where the words came from one. It comes with `offsets`."""
     offsets: list[CharSpan] | None = None
-    """For each word, its slice of `text`."""
+    """For each word, its slice of `text`, in order and without overlap.
+
+    A word may differ from its slice, as a ligature does, and markup may lie between words.
+    """
     genre: str | None = None
+    addressees: list[str] | None = None
+    """For each word, who is spoken to, where the text says so, as a mail's To line does."""
+    speaker_labels: list[tuple[int, int, str]] | None = None
+    """The first and last word of each label, such as the "Ana" of "Ana: Hi", and whom it names."""
+    columns: Columns | None = field(default=None, compare=False)
 
     @property
     def words(self) -> list[str]:
