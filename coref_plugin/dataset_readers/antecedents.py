@@ -39,7 +39,10 @@ def name_stranded_pronouns(part: Example, whole: Example, start: int, random: Ra
             phrase = random.choice(described) if described else []
         if phrase:
             changes[index - start] = _fitted(phrase, words, index)
-    return part.reworded(changes)
+    # GUM counts "'s" into a mention, and LitBank does not.
+    if any(words[last] in ("'s", "’s") for c in whole.annotations[0].clusters for _, last in c):
+        return part.reworded(changes)
+    return part.reworded(changes, {index for index, new in changes.items() if new[-1] == "'s"})
 
 
 def _is_pronoun(words: list[str], span: Span) -> bool:

@@ -1,6 +1,6 @@
 """A training text with its annotations, and edits that keep the two in step."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
@@ -45,8 +45,13 @@ class Example:
         part = Document(document.id, document.sentences[start:stop], speakers=speakers)
         return Example(part, self._moved(move))
 
-    def reworded(self, changes: Mapping[int, list[str]]) -> "Example":
-        """With one or more words in the place of each word that `changes` numbers."""
+    def reworded(
+        self, changes: Mapping[int, list[str]], trailing: Container[int] = ()
+    ) -> "Example":
+        """With one or more words in the place of each word that `changes` numbers.
+
+        Where that number is in `trailing`, a mention that ends there leaves the last of them out.
+        """
         document = self.document
         runs = [changes.get(index, [word]) for index, word in enumerate(document.words)]
         starts = list(accumulate(map(len, runs), initial=0))
@@ -57,7 +62,9 @@ class Example:
         ]
         return Example(
             Document(document.id, sentences, speakers=speakers),
-            self._moved(lambda span: (starts[span[0]], starts[span[1] + 1] - 1)),
+            self._moved(
+                lambda span: (starts[span[0]], starts[span[1] + 1] - 1 - (span[1] in trailing))
+            ),
         )
 
     def _moved(self, move: Callable[[Span], Span | None]) -> list[Annotation]:

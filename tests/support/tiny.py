@@ -30,7 +30,7 @@ def model(name="fast", **keys):
     """`keys` are merged into the model's config, a level deep."""
     config = json.loads(_jsonnet.evaluate_snippet("model", preset(name) + ".model"))
     for key, value in keys.items():
-        config[key] = config[key] | value if isinstance(value, dict) and value else value
+        config[key] = config.get(key, {}) | value if isinstance(value, dict) and value else value
     torch.manual_seed(0)
     return Model.from_params(Params(config), vocab=Vocabulary())
 
