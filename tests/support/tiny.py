@@ -2,6 +2,7 @@
 
 import json
 import random
+from copy import deepcopy
 from pathlib import Path
 
 import _jsonnet
@@ -32,7 +33,7 @@ def model(name="fast", **keys):
     for key, value in keys.items():
         config[key] = config.get(key, {}) | value if isinstance(value, dict) and value else value
     torch.manual_seed(0)
-    return Model.from_params(Params(config), vocab=Vocabulary())
+    return Model.from_params(Params(deepcopy(config)), vocab=Vocabulary())
 
 
 def documents():
