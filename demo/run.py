@@ -11,6 +11,7 @@ from pathlib import Path
 
 from coref_plugin import formats, scoring
 from coref_plugin.cli.main import main as run_command
+from coref_plugin.inference.loading import DEFAULT_MODEL
 
 HERE = Path(__file__).parent
 
@@ -24,7 +25,7 @@ def coref(*arguments: object) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="general")
+    parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--output", type=Path, default=Path("runs/demo"))
     args = parser.parse_args()
     story, train, test = HERE / "story.txt", HERE / "corpus/train.jsonl", HERE / "corpus/test.jsonl"

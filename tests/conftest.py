@@ -72,3 +72,26 @@ def fixture_archive(tmp_path_factory):
     with contextlib.chdir(Path(__file__).parent.parent):
         train_model_from_file("fixtures/experiment.jsonnet", run)
     return run / "model.tar.gz"
+
+
+@pytest.fixture(scope="session")
+def conventions_archive(tmp_path_factory, fixture_archive):
+    """That model with adapters, and two conventions, of which `none` finds no mention."""
+    from coref_plugin.training.runs import run
+
+    folder = tmp_path_factory.mktemp("conventions")
+    root = Path(__file__).parent.parent
+    (folder / "config.jsonnet").write_text(
+        f"""(import '{root}/fixtures/experiment.jsonnet') + {{
+          model+: {{
+            source_archive: '{fixture_archive}',
+            encoder+: {{ lora: {{ layers: 1, rank: 2 }}, trainable_layers: 1, cache_gb: 0 }},
+            conventions: {{ none: {{ mention_threshold: 99 }}, all: {{}}, _hidden: {{}} }},
+            default_conventions: 'none',
+          }},
+          trainer+: {{ num_epochs: 1, optimizer+: {{ lr: 1e-4 }} }},
+        }}"""
+    )
+    with contextlib.chdir(root):
+        run(folder / "config.jsonnet", folder, silent=True)
+    return folder / "model.tar.gz"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from allennlp.common.params import parse_overrides
-from allennlp.models import archival
+from allennlp.common.params import Params, parse_overrides, remove_keys_from_params
+from allennlp.data import Vocabulary
+from allennlp.models import Model, archival
 
 from coref_plugin._util.files import AnyPath
 from coref_plugin._util.packages import import_own_packages
@@ -42,6 +43,30 @@ def load(
     return archive
 
 
+def load_as_source(path: AnyPath, encoder: dict[str, Any], encoder_is_users: bool) -> Any:
+    """The model as a run that continues from it begins, with `encoder` as that config key.
+
+    Its adapters are not merged, so what it puts in the layer cache is what the run will look for.
+    """
+    with unpacked(path) as folder:
+        stored = _checked(folder, encoder_is_users)
+        params = Params(stored.config["model"] | {"encoder": encoder}).duplicate()
+        remove_keys_from_params(params)
+        for key in "source_archive", "source_parts", "runtime":
+            params.pop(key, None)
+        with only_registered_names():
+            return Model.from_params(params, vocab=Vocabulary(), restore=(stored, None)).eval()
+
+
+def _checked(folder: Path, encoder_is_users: bool) -> Stored:
+    stored = Stored(folder)
+    import_own_packages(*REGISTERING)
+    check_config(stored.config, ArchivedModel)
+    if not encoder_is_users:
+        check_encoder_is_not_local(stored)
+    return stored
+
+
 def load_folder(
     folder: Path,
     cuda_device: int = -1,
@@ -49,12 +74,8 @@ def load_folder(
     weights_file: str | None = None,
 ) -> archival.Archive:
     """AllenNLP's `load_archive`, for one of our archives once it is unpacked."""
-    stored = Stored(folder)
-    import_own_packages(*REGISTERING)
-    check_config(stored.config, ArchivedModel)
     changes = parse_overrides(overrides) if isinstance(overrides, str) else overrides
-    if _ENCODER_NAME not in changes:
-        check_encoder_is_not_local(stored)
+    _checked(folder, encoder_is_users=_ENCODER_NAME in changes)
     with only_registered_names():
         return archival.load_archive.__wrapped__(folder, cuda_device, overrides, weights_file)
 

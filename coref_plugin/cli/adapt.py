@@ -18,19 +18,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="DIR", required=True, help="a new folder, or one to resume"
     )
     parser.add_argument("--dev", metavar="PATH", help="to score on (default: a fifth of MY_FILES)")
-    add_model_options(parser)
+    add_model_options(parser, device=None)
     parser.add_argument("--epochs", type=int, help="default: 5 to 30, more for fewer documents")
     parser.add_argument("--seed", type=int, default=1, help="of the split and of training")
     parser.add_argument(
         "--slim", action="store_true", help="leave the encoder out of the archive; it is fetched"
     )
+    parser.add_argument("--tune", action="store_true", help="also train adapters in the encoder")
     add_input_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from coref_plugin.training.adapt.rounds import adapt
 
-    options = {name: getattr(args, name) for name in ("dev", "epochs", "seed", "slim")}
+    options = {name: getattr(args, name) for name in ("dev", "epochs", "seed", "slim", "tune")}
     options |= model_options(args) | input_options(args)
     with quiet_libraries(args.quiet):
         done = adapt(args.inputs, args.output, report=partial(print, flush=True), **options)

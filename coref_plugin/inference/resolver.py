@@ -42,6 +42,7 @@ class Resolver:
     singletons: keep entities that are mentioned once.
     threshold: the score that a link must beat. Above 0 links are fewer and surer; below, more.
     language: the tokeniser for raw text, such as "zh" or "ar".
+    conventions: whose guidelines to follow: one of `conventions`, or else the model's default.
     mentions: link exactly these, instead of looking for mentions.
 
     It may be called from several threads, used after a fork, and pickled.
@@ -54,6 +55,11 @@ class Resolver:
     def _model(self) -> Any:
         return self._shared.model
 
+    @property
+    def conventions(self) -> tuple[str, ...]:
+        """The guidelines that the model can follow. Empty if it knows just one set."""
+        return tuple(self._model.conventions.names) if hasattr(self._model, "conventions") else ()
+
     def __call__(
         self,
         document: Input,
@@ -62,8 +68,9 @@ class Resolver:
         singletons: bool = False,
         threshold: float = 0.0,
         language: str = "en",
+        conventions: str | None = None,
     ) -> Result:
-        options = self._options(singletons, threshold, mentions is not None)
+        options = self._options(singletons, threshold, mentions is not None, conventions)
         (result,) = self._resolve([to_document(document, language, mentions)], options, language)
         return result
 
@@ -76,6 +83,7 @@ class Resolver:
         singletons: bool = False,
         threshold: float = 0.0,
         language: str = "en",
+        conventions: str | None = None,
     ) -> Iterator[Result]:
         """Results in input order, batched and lazy. `mentions` has one item for each document.
 
@@ -84,7 +92,9 @@ class Resolver:
         """
         if isinstance(documents, str | Mapping | Document):
             raise CorefError("pipe() takes many documents; for one, call the resolver itself")
-        options = self._options(singletons, threshold, given_mentions or mentions is not None)
+        options = self._options(
+            singletons, threshold, given_mentions or mentions is not None, conventions
+        )
         return self._resolve(_documents(documents, mentions, language), options, language)
 
     def stream(
@@ -94,14 +104,17 @@ class Resolver:
         singletons: bool = False,
         threshold: float = 0.0,
         language: str = "en",
+        conventions: str | None = None,
     ) -> Stream:
         """One document that arrives in parts. With `given_mentions`, each part brings its own."""
-        options = self._options(singletons, threshold, given_mentions)
+        options = self._options(singletons, threshold, given_mentions, conventions)
         if not hasattr(self._model, "stream"):
             raise CorefError("a c2f model reads a document whole, so it has no stream")
         return Stream(self._shared, options, language)
 
-    def _options(self, singletons: bool, threshold: float, given_mentions: bool) -> "Options":
+    def _options(
+        self, singletons: bool, threshold: float, given_mentions: bool, conventions: str | None
+    ) -> "Options":
         from coref_plugin.models.stream import Options
 
         if not math.isfinite(threshold):
@@ -110,7 +123,16 @@ class Resolver:
             raise CorefError(
                 "this model was trained on given mentions and cannot find any: give yours"
             )
-        options = Options(singletons=singletons, threshold=threshold, given_mentions=given_mentions)
+        if conventions is not None and conventions not in self.conventions:
+            offered = ", ".join(self.conventions)
+            mend = f"choose {offered}" if offered else "it knows one set of guidelines"
+            raise CorefError(f"this model has no conventions {conventions!r}: {mend}")
+        options = Options(
+            singletons=singletons,
+            threshold=threshold,
+            given_mentions=given_mentions,
+            conventions=conventions,
+        )
         self._model.resolve([], options)  # it refuses what it cannot do
         return options
 

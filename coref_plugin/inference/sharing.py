@@ -36,7 +36,7 @@ class Origin:
 
 
 _loaded: "WeakValueDictionary[Origin, SharedModel]" = WeakValueDictionary()
-_left_by_forks = []
+_left_by_forks: list[object] = []
 
 
 class SharedModel:

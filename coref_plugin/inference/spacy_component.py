@@ -96,6 +96,7 @@ def _sentences(doc: Doc) -> list[list[Token]]:
         "prefix": "coref_clusters",
         "singletons": False,
         "threshold": 0.0,
+        "conventions": None,
         "runtime": DEFAULT_RUNTIME,
         "device": "cpu",
         "encoder_folder": None,
@@ -108,10 +109,11 @@ def make_component(
     prefix: str,
     singletons: bool,
     threshold: float,
+    conventions: str | None,
     runtime: str,
     device: str,
     encoder_folder: str | None,
 ) -> CorefComponent:
     loading = {"runtime": runtime, "device": device, "encoder_folder": encoder_folder}
-    options = {"singletons": singletons, "threshold": threshold}
+    options = {"singletons": singletons, "threshold": threshold, "conventions": conventions}
     return CorefComponent(model, prefix, loading, options)

@@ -22,6 +22,7 @@ class IncrementalCorefPredictor(Predictor):
     singletons: whether to keep entities that are mentioned once; by default, as in training.
     threshold: the score that a link must beat.
     language: the tokeniser for raw text.
+    conventions: whose guidelines to follow, for a model that knows several.
     """
 
     def __init__(
@@ -32,9 +33,10 @@ class IncrementalCorefPredictor(Predictor):
         singletons: bool | None = None,
         threshold: float = 0.0,
         language: str = "en",
+        conventions: str | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        self._options = Options(singletons=singletons, threshold=threshold)
+        self._options = Options(singletons=singletons, threshold=threshold, conventions=conventions)
         self._language = language
         self._lines_read = 0
 

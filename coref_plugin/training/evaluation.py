@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from coref_plugin.document import Document
-from coref_plugin.models.incremental_coref import IncrementalCoref
-from coref_plugin.models.stream import Options, resolve
+from coref_plugin.models.stream import Options
 
 
 def predict(model: Any, gold: list[Document], options: Options = Options()) -> list[Document]:
@@ -15,11 +14,6 @@ def predict(model: Any, gold: list[Document], options: Options = Options()) -> l
     """
     unlinked = [replace(doc, clusters=[[span] for span in doc.mentions]) for doc in gold]
     training = model.training
-    model.eval()
-    if isinstance(model, IncrementalCoref):
-        resolutions = resolve(model, unlinked, options, cached=True)
-    else:
-        resolutions = model.resolve(unlinked, options)
-    predicted = [resolution.document for resolution in resolutions]
+    predicted = [found.document for found in model.resolve(unlinked, options, cached=True)]
     model.train(training)
     return predicted

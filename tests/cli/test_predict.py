@@ -10,8 +10,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import weak
 
-from coref_plugin import formats, load
+from coref_plugin import CorefError, formats, load
 from coref_plugin.cli.main import main
 from coref_plugin.inference.corpus import files, parts
 
@@ -74,6 +75,25 @@ def test_a_folder_is_read_in_order_without_the_output(predict):
     for _ in range(2):
         assert predict("in", "-o", "in/out.jsonl") == 0
         assert ids("in/out.jsonl") == ["a_0", "own", "b", "sub/c"]
+
+
+def test_conventions_reach_the_model(predict, conventions_archive, capsys):
+    options = [write("a.txt", STORY), "--model", str(conventions_archive), "--to", "resolved"]
+    assert predict(*options) == predict(*options, "--conventions", "ALL") == 0
+    assert capsys.readouterr().out == f"{STORY}\n{RESOLVED}\n"
+
+
+def test_a_c2f_archive_predicts(predict, tmp_path, capsys):
+    config = weak.evaluate("c2f_cpu", WEAK_ROOT=weak.TINY)
+    weak.train(config, tmp_path / "run", weak.ENCODER | {"trainer.num_epochs": 1})
+    encoder = weak.ENCODER["model.encoder.model_name"]
+    options = ["--model", "run/model.tar.gz", "--encoder-folder", encoder, "--threshold", "-99"]
+    assert predict(write("a.txt", STORY), *options, "-o", "out.jsonl") == 0
+    assert next(formats.read("out.jsonl")).clusters
+    assert predict("a.txt", *options, "--singletons") == 1
+    assert "error: a c2f model neither" in capsys.readouterr().err
+    with pytest.raises(CorefError, match="has no stream"):
+        load("run/model.tar.gz", encoder_folder=encoder).stream()
 
 
 @pytest.mark.parametrize("name", ["in/a.txt", "in/b.jsonl"])

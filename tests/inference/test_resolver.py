@@ -204,3 +204,17 @@ def test_a_streams_results_build_each_mention_once_and_stay_as_they_were(resolve
         whole = Result(early.document, confidences, "en", True)
         assert (early.clusters, early.text) == (whole.clusters, whole.text)
         assert (late.clusters, late.text) == (whole.clusters, whole.text)
+
+
+def test_conventions_reach_each_way_of_calling(conventions_archive, resolver):
+    several = coref_plugin.load(conventions_archive)
+    assert (several.conventions, resolver.conventions) == (("all", "none"), ())
+    stream = several.stream(conventions="all")
+    stream.feed(STORY)
+    (piped,) = several.pipe([STORY], conventions="all")
+    assert strings(several(STORY, conventions="all")) == strings(piped) == strings(stream.result())
+    assert piped.clusters and not several(STORY).clusters
+    with pytest.raises(CorefError, match="no conventions '_hidden': choose all, none"):
+        several.pipe([], conventions="_hidden")
+    with pytest.raises(CorefError, match="knows one set"):
+        resolver(STORY, conventions="gum")

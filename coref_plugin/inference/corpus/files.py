@@ -31,6 +31,7 @@ def predict_files(
     encoder_folder: AnyPath | None = None,
     singletons: bool = False,
     threshold: float = 0.0,
+    conventions: str | None = None,
     given_mentions: bool = False,
     quiet: bool = False,
     **reading: Any,
@@ -55,7 +56,11 @@ def predict_files(
 
     device = f"cuda:{worker.local_rank}" if device == "cuda" else device
     resolver = load(model, runtime=runtime, device=device, encoder_folder=encoder_folder)
-    options: dict[str, Any] = {"singletons": singletons, "threshold": threshold}
+    options: dict[str, Any] = {
+        "singletons": singletons,
+        "threshold": threshold,
+        "conventions": conventions,
+    }
 
     def predict(batch: list[Document]) -> Iterator[Document]:
         results = resolver.pipe(batch, given_mentions=given_mentions, **options)

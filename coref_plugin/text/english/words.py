@@ -21,6 +21,17 @@ def is_a(word: str, *classes: str) -> bool:
     return any(word in _classes()[name] for name in classes)
 
 
+@cache
+def _listed(name: str) -> frozenset[str]:
+    entries = files(__package__).joinpath("word_lists", f"{name}.txt").read_text("utf-8")
+    return frozenset(entry.strip() for entry in re.split("[,\n]", re.sub("#.*", "", entries)))
+
+
+def is_listed(word: str, *lists: str) -> bool:
+    """Whether `word` is in any of these files of word_lists/."""
+    return bool(word) and any(word.lower() in _listed(name) for name in lists)
+
+
 def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 

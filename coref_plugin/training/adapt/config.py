@@ -9,6 +9,7 @@ _HEADER = """\
 // Written by `coref adapt`. To train again after a change:
 //   allennlp train config.jsonnet -s NEW_FOLDER --include-package coref_plugin
 """
+_ADAPTERS_RATE = 5e-4
 _DEFAULT_OPTIMIZER = {"type": "adamw", "lr": 1e-3}
 
 
@@ -21,11 +22,16 @@ class Plan:
     epochs: int
     seed: int
     slim: bool
-    cuda_device: int
+    cuda_device: int | None
     encoder_folder: str | None
+    conventions: str | None
+    adapted_layers: int
+    """How many of the encoder's top layers get their adapters trained."""
 
 
 def jsonnet(plan: Plan, source_config: dict[str, Any]) -> str:
+    tuned = [[["^encoder\\."], {"lr": _ADAPTERS_RATE}]]
+    groups = {"parameter_groups": tuned} if plan.adapted_layers else {}
     config = {
         "dataset_reader": {"type": "coref_documents"},
         "train_data_path": str(plan.folder / "train.jsonl"),
@@ -40,7 +46,7 @@ def jsonnet(plan: Plan, source_config: dict[str, Any]) -> str:
             "num_epochs": plan.epochs,
             "validation_metric": "+coref_f1",
             "grad_norm": 10,
-            "optimizer": _optimizer(source_config.get("trainer", {}).get("optimizer")),
+            "optimizer": _optimizer(source_config.get("trainer", {}).get("optimizer")) | groups,
             "learning_rate_scheduler": {"type": "slanted_triangular", "cut_frac": 0.1},
         },
         **dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), plan.seed),
@@ -55,13 +61,28 @@ def _optimizer(source: Any) -> dict[str, Any]:
     return {key: value for key, value in source.items() if key != "parameter_groups"}
 
 
+def frozen_encoder(source: dict[str, Any], encoder_folder: str | None) -> dict[str, Any]:
+    """Frozen and cached, an encoder reads each document once, however many epochs there are."""
+    of_its_own_run = ("cache_gb", "int8_training")
+    encoder = {key: value for key, value in source.items() if key not in of_its_own_run}
+    return (
+        encoder
+        | {"trainable_layers": 0}
+        | ({"model_name": encoder_folder} if encoder_folder else {})
+    )
+
+
 def _model(plan: Plan, source: dict[str, Any]) -> dict[str, Any]:
     of_its_own_run = ("source_parts", "initializer", "scoring", "runtime")
     model = {key: value for key, value in source.items() if key not in of_its_own_run}
-    # A frozen encoder reads each document once, however many epochs there are.
-    model["encoder"] = model.get("encoder", {}) | {"trainable_layers": 0}
-    if plan.encoder_folder:
-        model["encoder"]["model_name"] = plan.encoder_folder
+    model["encoder"] = encoder = frozen_encoder(source["encoder"], plan.encoder_folder)
+    if plan.adapted_layers:
+        encoder["lora"] = encoder.get("lora") or {"layers": plan.adapted_layers}
+        encoder["trainable_layers"] = plan.adapted_layers
+        encoder["int8_training"] = source["encoder"].get("int8_training", False)
+    if plan.conventions:  # with no settings of their own, so that the keys below hold
+        model["conventions"] = source["conventions"] | {plan.conventions: {}}
+        model["default_conventions"] = plan.conventions
     if plan.singletons != source.get("singletons", True):
         # Without singletons, a span that scores a little below 0 may yet have an antecedent.
         model["mention_threshold"] = 0 if plan.singletons else -2

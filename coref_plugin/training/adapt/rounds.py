@@ -14,12 +14,12 @@ from coref_plugin.archive.contents import HISTORY, Stored
 from coref_plugin.archive.unpacking import lasting_name, stamp, unpacked
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.inference.loading import DEFAULT_MODEL, cuda_device, load_model
+from coref_plugin.inference.loading import DEFAULT_MODEL, cuda_device
 from coref_plugin.scoring.bootstrap import paired_bootstrap
 from coref_plugin.scoring.corpus import count_pairs
 from coref_plugin.scoring.counts import Counts, summarise
 from coref_plugin.training.adapt import data
-from coref_plugin.training.adapt.config import Plan, jsonnet
+from coref_plugin.training.adapt.config import Plan, frozen_encoder, jsonnet
 from coref_plugin.training.adapt.history import History
 
 Annotated = AnyPath | Sequence[AnyPath] | Sequence[Document]
@@ -28,6 +28,7 @@ _UNFINISHED = "unfinished"
 """A file in the folder of a round that has yet to end. It holds a hash of what the round is."""
 # A bootstrap over fewer documents than this gives too narrow an interval to trust.
 _FEW_DOCUMENTS = 5
+_ADAPTED_LAYERS = 6
 
 
 @dataclass(frozen=True)
@@ -58,16 +59,21 @@ def adapt(
     *,
     model: AnyPath = DEFAULT_MODEL,
     dev: Annotated | None = None,
+    conventions: str | None = None,
+    tune: bool = False,
     epochs: int | None = None,
     seed: int = 1,
     slim: bool = False,
-    device: str = "cpu",
+    device: str | None = None,
     encoder_folder: AnyPath | None = None,
     quiet: bool = False,
     report: Callable[[str], object] = lambda line: None,
     **reading: Any,
 ) -> Adaptation:
     """Train `model` further on annotated files or Documents, into the folder `output`.
+
+    conventions: where the model knows several, those to start from; by default, the best on dev.
+    tune: train adapters in the encoder too.
 
     The same call resumes a round that was killed. `report` is given a line for each setting, and
     for each score. `reading` takes the options of `formats.read`.
@@ -86,17 +92,35 @@ def adapt(
     if source_config["model"].get("type") != "incremental_coref":
         raise CorefError(f"{model} is no incremental_coref model: adapt it with `allennlp train`")
     train, held_out, history = data.split(given, given_dev, history, seed)
+    singletons = data.marks_singletons(given)
+    report(f"train: {_sizes(train)}\nheld out: {_sizes(held_out)}")
+    report(
+        f"singletons: {'marked, so they are learned and scored' if singletons else 'not marked'}"
+    )
+
+    gpu = None if device is None else cuda_device(device)
+    encoder_folder = None if encoder_folder is None else os.path.abspath(encoder_folder)
+    start = _source(model, source_config["model"], encoder_folder, gpu)
+    names = [conventions] if conventions else start.conventions.names or [None]
+    tried = {name: _counts(start, held_out, singletons, name) for name in names}
+    conventions, before = max(tried.items(), key=lambda item: _f1(item[1]))
+    if len(tried) > 1:
+        scores = ", ".join(f"{name} {100 * _f1(counts):.1f}" for name, counts in tried.items())
+        report(f"conventions: {conventions}, the best on the held-out set ({scores})")
     plan = Plan(
         source=lasting_name(model),
         folder=folder,
-        singletons=data.marks_singletons(given),
+        singletons=singletons,
         span_width=data.span_width(train),
         epochs=epochs or data.epochs(train),
         seed=seed,
         slim=slim,
-        cuda_device=cuda_device(device),
-        encoder_folder=None if encoder_folder is None else os.path.abspath(encoder_folder),
+        cuda_device=gpu,
+        encoder_folder=encoder_folder,
+        conventions=conventions,
+        adapted_layers=min(_ADAPTED_LAYERS, start.encoder.layers[-1]) if tune else 0,
     )
+    del start
     config = jsonnet(plan, source_config)
     identity = hashlib.sha256(repr((config, stamp(model), train, held_out)).encode()).hexdigest()
     if resuming and (folder / _UNFINISHED).read_text() != identity:
@@ -104,10 +128,8 @@ def adapt(
             f"{output} holds an unfinished run with other documents or settings: "
             "repeat its command to finish it, or name a new folder"
         )
-    for line in _described(plan, train, held_out, resuming):
-        report(line)
-
-    before = _counts(load_model(model, "torch", device, encoder_folder), held_out, plan)
+    report(f"longest span: {plan.span_width} words")
+    report(f"epochs: {plan.epochs}" + ", resuming an unfinished run" * resuming)
     report(f"CoNLL F1 before: {100 * _f1(before):.1f}")
     for name, content in (_UNFINISHED, identity), ("config.jsonnet", config):
         with atomic_write(folder / name) as file:
@@ -115,7 +137,7 @@ def adapt(
     formats.write(train, folder / "train.jsonl")
     formats.write(held_out, folder / "dev.jsonl")
     history.write(folder / HISTORY)
-    after = _counts(_train(plan, len(train), quiet), held_out, plan)
+    after = _counts(_train(plan, len(train), quiet), held_out, singletons, conventions)
     report(f"CoNLL F1 after:  {100 * _f1(after):.1f}")
     test = paired_bootstrap(after, before, seed=seed) if len(held_out) > 1 else None
     interval = (test["low"], test["high"]) if test else None
@@ -125,7 +147,7 @@ def adapt(
 
 
 def _read(annotated: Any, reading: dict[str, Any]) -> list[Document]:
-    items = [annotated] if isinstance(annotated, str | os.PathLike) else list(annotated)
+    items: list[Any] = [annotated] if isinstance(annotated, str | os.PathLike) else list(annotated)
     if all(isinstance(item, Document) for item in items):
         documents, place = [data.checked(item) for item in items], "the documents"
     else:
@@ -139,29 +161,30 @@ def _read(annotated: Any, reading: dict[str, Any]) -> list[Document]:
     return documents
 
 
-def _described(plan: Plan, train: list[Document], dev: list[Document], resuming: bool) -> list[str]:
-    def sizes(documents: list[Document]) -> str:
-        words = sum(len(document.words) for document in documents)
-        mentions = sum(len(document.mentions) for document in documents)
-        plural = "" if len(documents) == 1 else "s"
-        return f"{len(documents):,} document{plural}, {words:,} words, {mentions:,} mentions"
-
-    marked = "marked, so they are learned and scored" if plan.singletons else "not marked"
-    return [
-        f"train: {sizes(train)}",
-        f"held out: {sizes(dev)}",
-        f"singletons: {marked}",
-        f"longest span: {plan.span_width} words",
-        f"epochs: {plan.epochs}" + ", resuming an unfinished run" * resuming,
-    ]
+def _sizes(documents: list[Document]) -> str:
+    words = sum(len(document.words) for document in documents)
+    mentions = sum(len(document.mentions) for document in documents)
+    plural = "" if len(documents) == 1 else "s"
+    return f"{len(documents):,} document{plural}, {words:,} words, {mentions:,} mentions"
 
 
-def _counts(model: Any, gold: list[Document], plan: Plan) -> Counts:
+def _source(name: AnyPath, config: dict[str, Any], folder: str | None, gpu: int | None) -> Any:
+    """On the device that the trainer will take."""
+    import torch
+
+    from coref_plugin.archive.loading import load_as_source
+
+    model = load_as_source(name, frozen_encoder(config["encoder"], folder), folder is not None)
+    gpu = min(torch.cuda.device_count() - 1, 0) if gpu is None else gpu
+    return model.cuda(gpu) if gpu >= 0 else model
+
+
+def _counts(model: Any, gold: list[Document], singletons: bool, conventions: str | None) -> Counts:
     from coref_plugin.models.stream import Options
     from coref_plugin.training.evaluation import predict
 
-    predicted = predict(model, gold, Options(singletons=plan.singletons))
-    return count_pairs(zip(gold, predicted, strict=True), plan.singletons)
+    predicted = predict(model, gold, Options(singletons=singletons, conventions=conventions))
+    return count_pairs(zip(gold, predicted, strict=True), singletons)
 
 
 def _f1(counts: Counts) -> float:
