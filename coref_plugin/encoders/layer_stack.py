@@ -11,10 +11,29 @@ from torch import Tensor, nn
 from coref_plugin.encoders.pretrained import Pretrained
 from coref_plugin.errors import CorefError
 
+# Encoder-decoder models whose encoder transformers can load alone.
+_T5 = ("t5", "mt5")
+_REFUSED = {
+    "xlnet": "its layers put the batch second, and its inputs are padded on the left",
+    "funnel": "its upper layers have fewer vectors than there are subwords",
+}
+
 
 def check_supported(config: Any) -> None:
-    if config.is_encoder_decoder:
-        raise CorefError(f"{config.name_or_path!r} is not an encoder")
+    """Refuses, by name, an architecture that would fail later or give wrong vectors."""
+    kind = config.model_type
+    reason = _REFUSED.get(kind)
+    if config.is_encoder_decoder and kind not in _T5:
+        reason = "of encoder-decoder models, only T5 and mT5 can be used"
+    if reason:
+        raise CorefError(
+            f"the architecture of {config.name_or_path!r}, {kind}, is not supported: {reason}"
+        )
+
+
+def allows_int8(config: Any) -> bool:
+    """An export of Longformer holds only for inputs of as many windows as it was traced on."""
+    return config.model_type != "longformer"
 
 
 def find_layers(transformer: Any) -> list[nn.Module]:
@@ -47,14 +66,28 @@ def gives_tuple(transformer: Any, layer: nn.Module) -> bool:
 @contextmanager
 def skipping(layers: list[nn.Module], states: Tensor, as_tuple: bool) -> Iterator[None]:
     """Have `layers` hand on `states`, so that the network's own code runs only those above."""
-    output = (states, None) if as_tuple else states
+    rest = _shared_outputs(layers[0], states.size(1)) if layers else ()
+
+    def hand_on(hidden_states: Tensor, *_args: Any, **_kwargs: Any) -> Any:
+        # Longformer has padded its input to a whole number of windows.
+        padded = nn.functional.pad(states, (0, 0, 0, hidden_states.size(1) - states.size(1)))
+        return (padded, *rest) if as_tuple else padded
+
     for layer in layers:
-        layer.forward = lambda *_args, **_kwargs: output
+        layer.forward = hand_on  # type: ignore[assignment]
     try:
         yield
     finally:
         for layer in layers:
             del layer.forward
+
+
+def _shared_outputs(lowest: Any, length: int) -> tuple[Tensor | None, ...]:
+    """What a layer gives besides its states. T5's lowest makes the position bias of them all."""
+    for module in lowest.modules():
+        if getattr(module, "has_relative_attention_bias", False):
+            return module.compute_bias(length, length), None
+    return (None,)
 
 
 def layer_numbers(layers: Sequence[float], depth: int) -> list[int]:
@@ -74,20 +107,25 @@ def layer_numbers(layers: Sequence[float], depth: int) -> list[int]:
 
 def load(full_config: Any, depth: int, weights: Pretrained | None) -> Any:
     """The lowest `depth` layers, with no pooler. Without `weights`, they are random."""
-    from transformers import AutoModel
+    from transformers import AutoModel, AutoModelForTextEncoding
     from transformers.utils import logging
 
     config = deepcopy(full_config)
     config.num_hidden_layers = depth
-    if getattr(config, "layer_types", None):
-        config.layer_types = config.layer_types[:depth]
+    for key in ("layer_types", "attention_window"):
+        if isinstance(each_layers := getattr(config, key, None), list):
+            setattr(config, key, each_layers[:depth])
+    if config.model_type == "big_bird":
+        # Or it would change to this for good at the first short segment, with new modules.
+        config.attention_type = "original_full"
+    auto_class = AutoModelForTextEncoding if config.model_type in _T5 else AutoModel
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()  # or it lists each layer that we leave out
     try:
         if weights is None:
-            transformer = AutoModel.from_config(config, dtype=torch.float32)
+            transformer = auto_class.from_config(config, dtype=torch.float32)
         else:
-            transformer = weights.weights(AutoModel, config, dtype=torch.float32)
+            transformer = weights.weights(auto_class, config, dtype=torch.float32)
     finally:
         logging.set_verbosity(verbosity)
     if getattr(transformer, "pooler", None) is not None:

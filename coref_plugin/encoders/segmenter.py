@@ -1,5 +1,6 @@
 """Words to subword tokens, in segments that fit an encoder."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -7,6 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from tokenizers import Tokenizer
+
+logger = logging.getLogger(__name__)
 
 # A word keeps its place however long it is, but the encoder sees only its beginning.
 MAX_WORD_CHARACTERS = 200
@@ -45,6 +48,7 @@ class Segmenter:
         self._room = length - len(self.prefix) - len(self.suffix)
         self._unknown = [tokenizer.unk_token_id or 0]
         self._subwords = lru_cache(maxsize=2**15)(self._tokenise)
+        self._check_case()
 
     def __call__(self, sentences: Iterable[list[str]]) -> Iterator[Segment]:
         """Tokenise as segments are asked for. Only a sentence that fits in none is cut."""
@@ -60,6 +64,22 @@ class Segmenter:
                 segment.subword_counts += part.subword_counts
         if segment.words:
             yield segment
+
+    def _check_case(self) -> None:
+        """A WordPiece tokenizer that has no config of its own may not suit its vocabulary."""
+        upper, lower = self._tokenise("The"), self._tokenise("the")
+        if upper == lower and self._backend.token_to_id("The") is not None:
+            fault, mend = "lower-cases its input, though its vocabulary is cased", "false"
+        elif upper == self._unknown != lower:
+            fault, mend = "keeps capitals, though its vocabulary has none", "true"
+        else:
+            return
+        logger.warning(
+            "The encoder's tokenizer %s. For training, set model.encoder.tokenizer_options to "
+            "{do_lower_case: %s}.",
+            fault,
+            mend,
+        )
 
     def _parts(self, sentence: list[str]) -> Iterator[Segment]:
         part = Segment()
