@@ -3,6 +3,7 @@
 import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from coref_plugin.modules import string_match
 from coref_plugin.modules.dropout import RowDropout
@@ -10,6 +11,9 @@ from coref_plugin.modules.features import PairFeatures, bucket
 from coref_plugin.modules.mentions import Entities, Mentions
 
 _SIZE_BUCKETS = 9
+# Pairs times hidden units that are held at once. At the paper's width and with no eviction, the
+# pairs of one segment of a long document would otherwise fill a GPU.
+_MAX_ACTIVATIONS = 2**26
 
 
 class Linker(nn.Module, FromParams):
@@ -52,16 +56,25 @@ class Linker(nn.Module, FromParams):
 
     def forward(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
         """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`."""
-        mention, entity = pairs.unbind(1)
         summary = self._summarise(entities)
-        product = self.mention_factor(mentions.vector).index_select(0, mention)
-        product = product * self.entity_factor(summary).index_select(0, entity)
-        features = self._describe(mentions, entities, pairs)
-        hidden = self.product_term(product)
-        hidden += self.feature_term(self.feature_embedding(features))
-        hidden += self.mention_term(mentions.vector).index_select(0, mention)
-        hidden += self.entity_term(summary).index_select(0, entity)
-        return self.output(hidden).squeeze(1).float()
+        factors = self.mention_factor(mentions.vector), self.entity_factor(summary)
+        terms = self.mention_term(mentions.vector), self.entity_term(summary)
+
+        def score(chunk: Tensor) -> Tensor:
+            mention, entity = chunk.unbind(1)
+            product = factors[0].index_select(0, mention) * factors[1].index_select(0, entity)
+            features = self._describe(mentions, entities, chunk)
+            hidden = self.product_term(product)
+            hidden += self.feature_term(self.feature_embedding(features))
+            hidden += terms[0].index_select(0, mention)
+            hidden += terms[1].index_select(0, entity)
+            return self.output(hidden).squeeze(1).float()
+
+        chunks = pairs.split(_MAX_ACTIVATIONS // self.product_term.out_features)
+        if len(chunks) == 1:
+            return score(pairs)
+        # The backward pass works each chunk out again, so it too holds one at a time.
+        return torch.cat([checkpoint(score, chunk, use_reentrant=False) for chunk in chunks])
 
     def _summarise(self, entities: Entities) -> Tensor:
         if not self._history:

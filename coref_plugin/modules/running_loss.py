@@ -1,10 +1,27 @@
 """A loss whose graph is freed a passage at a time, so that training memory is bounded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+_SCALE = ContextVar("loss_scale", default=1.0)
+
+
+@contextmanager
+def loss_scale(factor: float) -> Iterator[None]:
+    """Under float16, small gradients round to 0 unless the loss is scaled up before they are taken.
+
+    The trainer scales the loss that it is given, but by then a `RunningLoss` has taken them.
+    """
+    token = _SCALE.set(factor)
+    try:
+        yield
+    finally:
+        _SCALE.reset(token)
 
 
 class RunningLoss:
@@ -22,11 +39,12 @@ class RunningLoss:
     def add(self, loss: Tensor) -> None:
         self._value += loss.detach()
         if loss.requires_grad:
+            scale = _SCALE.get()
             with torch.autocast(loss.device.type, enabled=False):
-                parts = torch.autograd.grad(loss, self._parameters, allow_unused=True)
+                parts = torch.autograd.grad(scale * loss, self._parameters, allow_unused=True)
             for gradient, part in zip(self._gradients, parts, strict=True):
                 if part is not None:
-                    gradient += part
+                    gradient.add_(part, alpha=1 / scale)
 
     def total(self) -> Tensor:
         return _HandOver.apply(self._value, self._gradients, *self._parameters)

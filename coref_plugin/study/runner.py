@@ -9,21 +9,21 @@ import time
 import traceback
 from collections.abc import Sequence
 from datetime import timedelta
+from multiprocessing.context import ForkServerContext, SpawnContext
 
 from coref_plugin._util.progress import note, progress_bar
 from coref_plugin.errors import plain_message
 from coref_plugin.study.results import f1
 from coref_plugin.study.store import CellFolder
 
-# Imported once, by the process that every cell is forked from. That process computes nothing,
-# so it holds no thread pool or GPU context that a fork would break.
+# Imported once, by the process that cells are forked from. That process computes nothing, so it
+# holds no thread pool that a fork would break.
 _PRELOADED = ["coref_plugin.study.worker", "torch._dynamo", "transformers.modeling_utils"]
 
 
 def run_cells(folders: Sequence[CellFolder], packages: Sequence[str] = ()) -> None:
     """A cell that fails, even by running out of memory, is marked and the next one starts."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_PRELOADED)
+    context = _process_context()
     for number, folder in enumerate(folders, 1):
         if folder.status == "failed":
             shutil.rmtree(folder.path)
@@ -45,6 +45,17 @@ def run_cells(folders: Sequence[CellFolder], packages: Sequence[str] = ()) -> No
             folder.fail(cause)
         elapsed = timedelta(seconds=round(time.monotonic() - started))
         note(f"{label}: {_outcome(folder)} ({elapsed})")
+
+
+def _process_context() -> ForkServerContext | SpawnContext:
+    """Importing AllenNLP starts the CUDA driver, which no forked process can then use."""
+    import torch
+
+    if torch.cuda.is_available():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_PRELOADED)
+    return context
 
 
 def _outcome(folder: CellFolder) -> str:

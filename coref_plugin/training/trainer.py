@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import hypot
 from pathlib import Path
 from typing import Any
 
@@ -16,25 +17,44 @@ from allennlp.data import DataLoader
 from allennlp.nn.util import dist_reduce
 from allennlp.training import GradientDescentTrainer, Trainer
 from allennlp.training.trainer import TrainerCheckpoint
+from more_itertools import partition
+from torch.nn.utils import clip_grad_norm_
 
 from coref_plugin.archive.contents import BEST, save_tensors
 from coref_plugin.errors import CorefError
+from coref_plugin.modules.running_loss import loss_scale
 
 
 @Trainer.register("coref", constructor="from_partial_objects")
 class CorefTrainer(GradientDescentTrainer):
-    """Takes the keys of `gradient_descent`, and `bf16` for bfloat16 mixed precision."""
+    """Takes the keys of `gradient_descent`, and two more.
+
+    bf16: bfloat16 mixed precision, where `use_amp` is float16.
+    clip_encoder_separately: `grad_norm` bounds the encoder's gradient and the rest's, each alone.
+    """
 
     _num_epochs: int
     _distributed: bool
 
-    def __init__(self, *args: Any, bf16: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *args: Any,
+        use_amp: bool = False,
+        bf16: bool = False,
+        clip_encoder_separately: bool = False,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(*args, **kwargs)
         if unknown := kwargs.keys() - GradientDescentTrainer.__init__.__annotations__.keys():
             raise CorefError(f"the trainer has no key {', '.join(sorted(unknown))}")
-        if bf16 and self._use_amp:
+        if bf16 and use_amp:
             raise CorefError("trainer.bf16 and trainer.use_amp (float16) exclude each other")
-        self._bf16 = bf16
+        if clip_encoder_separately and isinstance(self._grad_norm, bool):
+            raise CorefError("trainer.clip_encoder_separately needs a number in trainer.grad_norm")
+        self._clip_encoder_separately = clip_encoder_separately
+        self._autocast_type = torch.float16 if use_amp else torch.bfloat16 if bf16 else None
+        scaling = use_amp and kwargs.get("grad_scaling", True)
+        self._scaler = torch.amp.GradScaler(self.cuda_device.type) if scaling else None
         self._seed = random.getrandbits(32)
         self._frozen: frozenset[str] = getattr(self.model, "frozen_names", frozenset())
         # With nothing to learn from, one empty epoch still validates and saves the model.
@@ -64,10 +84,20 @@ class CorefTrainer(GradientDescentTrainer):
             return super().train()
 
     def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
-        if not self._bf16:
+        if self._autocast_type is None:
             return self._forward(batch, for_training)
-        with torch.autocast(self.cuda_device.type, torch.bfloat16):
+        scale = self._scaler.get_scale() if self._scaler else 1.0
+        with torch.autocast(self.cuda_device.type, self._autocast_type), loss_scale(scale):
             return self._forward(batch, for_training)
+
+    def rescale_gradients(self) -> float | None:
+        if not self._clip_encoder_separately:
+            return super().rescale_gradients()
+        if self._scaler:
+            self._scaler.unscale_(self.optimizer)
+        named = self.model.named_parameters()
+        parts = partition(lambda pair: pair[0].startswith("encoder."), named)
+        return hypot(*(clip_grad_norm_([p for _, p in part], self._grad_norm) for part in parts))
 
     def _forward(self, batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
         # Validation bypasses the DDP wrapper, whose forward pass may wait for the other workers.
@@ -112,6 +142,8 @@ class CorefTrainer(GradientDescentTrainer):
         state = checkpoint.trainer_state
         state["metric_tracker"] = sanitize(state["metric_tracker"])  # torch.load refuses numpy
         state["random_state"] = torch.get_rng_state()
+        if self._scaler:
+            state["scaler"] = self._scaler.state_dict()
         return TrainerCheckpoint(self._trained(checkpoint.model_state), state)
 
     def _maybe_restore_checkpoint(self) -> None:
@@ -129,7 +161,10 @@ class CorefTrainer(GradientDescentTrainer):
             super()._maybe_restore_checkpoint()
         if (files := self._checkpointer.find_latest_checkpoint()) is None:
             return
-        torch.set_rng_state(torch.load(files[1], map_location="cpu", mmap=True)["random_state"])
+        state = torch.load(files[1], map_location="cpu", mmap=True)
+        torch.set_rng_state(state["random_state"])
+        if self._scaler and "scaler" in state:
+            self._scaler.load_state_dict(state["scaler"])
         if self._start_after_epochs_completed > 0:
             self._best_model_filename = str(Path(self._serialization_dir, BEST))
             at_epoch_end = self._start_after_batches_in_epoch_completed == 0

@@ -9,6 +9,7 @@ import torch
 import toy
 
 from coref_plugin.errors import CorefError
+from coref_plugin.modules.running_loss import RunningLoss
 from coref_plugin.training import archives
 
 STATEFUL = {
@@ -80,3 +81,60 @@ def test_bf16_computes_in_bfloat16_and_keeps_float32_weights(tmp_path, toy_encod
 def test_a_misspelt_key_is_refused(tmp_path, toy_encoder):
     with pytest.raises(CorefError, match="the trainer has no key num_epoch"):
         toy.train(tmp_path, toy_encoder, {"trainer.num_epoch": 1})
+
+
+def test_a_config_that_names_no_device_trains_on_a_gpu_if_there_is_one(
+    tmp_path, toy_encoder, monkeypatch
+):
+    class MovedError(Exception):
+        pass
+
+    def move(_model, device):
+        raise MovedError(f"to GPU {device}")
+
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr("allennlp.training.gradient_descent_trainer.check_for_gpu", lambda _: None)
+    monkeypatch.setattr(toy.Toy, "cuda", move)
+    with pytest.raises(MovedError, match="to GPU 0"):
+        toy.train(tmp_path, toy_encoder, {"trainer.cuda_device": None})
+
+
+def test_the_encoder_can_be_clipped_apart_from_the_rest(tmp_path, toy_encoder):
+    changes = {
+        "model.encoder.trainable_layers": 1,
+        "trainer.grad_norm": 1e-3,
+        "trainer.clip_encoder_separately": True,
+    }
+    model = toy.train(tmp_path, toy_encoder, changes)
+    for part in model.encoder, model.head:
+        gradients = [p.grad for p in part.parameters() if p.requires_grad]
+        assert torch.nn.utils.get_total_norm(gradients).item() == pytest.approx(1e-3, rel=0.01)
+
+
+@pytest.mark.parametrize("scaling", [True, False])
+def test_loss_scaling_saves_gradients_that_the_model_takes_itself(
+    tmp_path, toy_encoder, monkeypatch, scaling
+):
+    forward = toy.Toy.forward
+
+    def faint(model, documents):
+        loss = RunningLoss(model.parameters())
+        loss.add(1e-9 * forward(model, documents)["loss"])  # float16 has nothing under 6e-8
+        return {"loss": loss.total()}
+
+    monkeypatch.setattr(toy.Toy, "forward", faint)
+    changes = {"trainer.use_amp": True, "trainer.grad_scaling": scaling, "trainer.grad_norm": 1.0}
+    size = toy.train(tmp_path, toy_encoder, changes).head.bias.grad.norm()
+    assert 1e-10 < size < 1e-8 if scaling else size == 0
+
+
+def test_a_recovered_float16_run_goes_on_with_its_loss_scale(tmp_path, toy_encoder):
+    changes = {"trainer.use_amp": True, "model.width": 1, "trainer.num_epochs": 3}
+    unbroken = toy.train(tmp_path, toy_encoder, changes)
+    assert (unbroken.dtype_seen, unbroken.head.weight.dtype) == (torch.float16, torch.float32)
+    last = tmp_path / "training_state_e3_b0.th"
+    scaler = torch.load(last)["scaler"]
+    assert scaler["scale"] < 2**16  # its first steps overflowed
+    os.truncate(last, 100)
+    toy.train(tmp_path, toy_encoder, changes, recover=True)
+    assert torch.load(last)["scaler"] == scaler
