@@ -19,6 +19,7 @@ from coref_plugin.errors import CorefError
 from coref_plugin.models.metric import CorefScores
 from coref_plugin.models.scored import ScoredModel
 from coref_plugin.models.stream import Options, Resolution
+from coref_plugin.modules.antecedent_features import Metadata
 from coref_plugin.modules.context import Context
 from coref_plugin.modules.span_ranker import Ranking, SpanRanker
 
@@ -38,12 +39,13 @@ class _CoarseToFine(ScoredModel):
         max_segments: int | None,
         mention_loss: float,
         link_threshold: float,
+        scoring: str,
     ) -> None:
         self.ranker = ranker.build(word_dim)
         self._max_segments = max_segments
         self._mention_loss = mention_loss
         self.link_threshold = link_threshold
-        self._scores = CorefScores(singletons=False)
+        self._scores = CorefScores(scoring)
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> Tensor:
         raise NotImplementedError
@@ -56,12 +58,12 @@ class _CoarseToFine(ScoredModel):
         return self._scored(documents, predictions)
 
     def resolve(
-        self, documents: Iterable[Document], options: Options = Options()
+        self, documents: Iterable[Document], options: Options = Options(), cached: bool = False
     ) -> Iterator[Resolution]:
         if options.singletons or options.given_mentions:
             raise CorefError("a c2f model neither finds singletons nor takes given mentions")
         self.eval()
-        return (self._resolve(document, options.threshold, False) for document in documents)
+        return (self._resolve(document, options.threshold, cached) for document in documents)
 
     def _loss(self, document: Document) -> Tensor:
         segments = list(self.encoder.segmenter(document.sentences))
@@ -70,7 +72,7 @@ class _CoarseToFine(ScoredModel):
         size = min(self._max_segments or len(segments), len(segments))
         start = int(torch.randint(len(segments) - size + 1, ()))
         shift = sum(len(segment.words) for segment in segments[:start])
-        spans, ranking = self._rank(document, segments[start : start + size], cached=True)
+        spans, ranking = self._rank(document, segments[start : start + size], True, shift)
         entities = {
             (first - shift, last - shift): entity
             for entity, cluster in enumerate(document.clusters)
@@ -104,8 +106,9 @@ class _CoarseToFine(ScoredModel):
         return Resolution(replace(document, clusters=linked), confidences)
 
     def _rank(
-        self, document: Document, segments: Sequence[Segment], cached: bool
+        self, document: Document, segments: Sequence[Segment], cached: bool, shift: int = 0
     ) -> tuple[list[Span], Ranking]:
+        """`shift` is the number of the document's words that come before `segments`."""
         words = [word.lower() for segment in segments for word in segment.words]
         if len(words) > MAX_WORDS:
             raise CorefError(
@@ -114,13 +117,28 @@ class _CoarseToFine(ScoredModel):
             )
         spans = list(_spans(segments, self.ranker.max_span_width))
         ids: dict[tuple[str, ...], int] = {}
-        spellings = [
+        strings = [
             [ids.setdefault(tuple(words[start : last + 1]), len(ids)) for start in (first, last)]
             for first, last in spans
         ]
         vectors = self._encode(segments, cached)
-        tables = (torch.tensor(rows, device=vectors.device) for rows in (spans, spellings))
-        return spans, self.ranker.rank(vectors, *tables)
+        bounds, matches = (torch.tensor(rows, device=vectors.device) for rows in (spans, strings))
+        metadata = _metadata(document, segments, shift, vectors.device)
+        return spans, self.ranker.rank(vectors, bounds, matches, metadata)
+
+
+def _metadata(
+    document: Document, segments: Sequence[Segment], shift: int, device: torch.device
+) -> Metadata:
+    numbers = [number for number, segment in enumerate(segments) for _ in segment.words]
+    names = (document.speakers or [])[shift : shift + len(numbers)] or [""] * len(numbers)
+    ids = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return Metadata(
+        sentence_lengths=[length for segment in segments for length in segment.sentence_lengths],
+        segments=torch.tensor(numbers, device=device),
+        speakers=torch.tensor([ids[name] for name in names], device=device),
+        genre=document.genre,
+    )
 
 
 def _spans(segments: Sequence[Segment], width: int) -> Iterator[Span]:
@@ -145,6 +163,7 @@ class C2fCoref(ArchivedModel, _CoarseToFine):
         max_training_segments: int | None = None,
         mention_loss: float = 0.0,
         link_threshold: float = 0.0,
+        scoring: str = "drop",
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -154,7 +173,12 @@ class C2fCoref(ArchivedModel, _CoarseToFine):
         self.context = context.construct(input_dim=encoder.get_output_dim()) if context else None
         word_dim = (self.context or encoder).get_output_dim()
         self._build(
-            ranker.construct(), word_dim, max_training_segments, mention_loss, link_threshold
+            ranker.construct(),
+            word_dim,
+            max_training_segments,
+            mention_loss,
+            link_threshold,
+            scoring,
         )
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> Tensor:
@@ -174,13 +198,19 @@ class C2fCorefElmo(_CoarseToFine):
         max_training_segments: int | None = None,
         mention_loss: float = 0.0,
         link_threshold: float = 0.0,
+        scoring: str = "drop",
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.encoder = encoder
         word_dim = encoder.get_output_dim()
         self._build(
-            ranker.construct(), word_dim, max_training_segments, mention_loss, link_threshold
+            ranker.construct(),
+            word_dim,
+            max_training_segments,
+            mention_loss,
+            link_threshold,
+            scoring,
         )
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> Tensor:

@@ -1,16 +1,22 @@
 import json
+from dataclasses import replace
 
 import h5py
 import numpy as np
 import pytest
+import tiny
 import torch
 import weak
-from allennlp.models import load_archive
+from allennlp.common import Params
+from allennlp.common.params import with_overrides
+from allennlp.data import Vocabulary
+from allennlp.models import Model, load_archive
 from allennlp.predictors import Predictor
 
 from coref_plugin import formats
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.models import c2f_coref  # noqa: F401 (registers the models)
 from coref_plugin.models.stream import Options
 
 DOCUMENTS = list(formats.read(weak.TINY / "train.jsonl"))
@@ -87,6 +93,24 @@ def test_a_table_8_config_trains_its_encoder_on_a_stretch_of_each_document(tmp_p
     }
     config = weak.evaluate("ontonotes_bert_base", WEAK_ROOT=weak.TINY)
     assert 0 < weak.train(config, tmp_path, overrides)["training_loss"] < 1e4
+
+
+def test_the_original_model_learns_every_weight_from_a_stretch_with_its_own_speakers(monkeypatch):
+    config = weak.evaluate("ontonotes_spanbert_base", WEAK_ROOT=weak.TINY)
+    changes = {"model.encoder.segment_length": 16, "model.ranker.hidden_size": 8}
+    settings = with_overrides(config, weak.ENCODER | changes)["model"]
+    model = Model.from_params(Params(settings), vocab=Vocabulary())
+    story, seen, rank = replace(tiny.story(20), genre="tc"), [], model.ranker.rank
+    monkeypatch.setattr(model.ranker, "rank", lambda *given: seen.append(given[-1]) or rank(*given))
+    monkeypatch.setattr(torch, "randint", lambda *_: torch.tensor(2))  # where the stretch starts
+    model.train()([story])["loss"].backward()
+    assert [name for name, p in model.named_parameters() if p.grad is None] == []
+
+    sizes = [len(segment.words) for segment in model.encoder.segmenter(story.sentences)]
+    names = story.speakers[sum(sizes[:2]) : sum(sizes[:5])]
+    same = seen[0].speakers[:, None] == seen[0].speakers
+    assert same.tolist() == [[one == other for other in names] for one in names]
+    assert (seen[0].segments.bincount().tolist(), seen[0].genre) == (sizes[2:5], "tc")
 
 
 def write_tiny_elmo(folder):

@@ -73,8 +73,12 @@ def test_the_papers_settings(pairing):
     assert model["max_span_width"] == ENGLISH.get(target, 30)
     assert model["encoder"] == config(f"source/{PAIRINGS[pairing]}")["model"]["encoder"]
     assert ("spanbert-large" if target in ENGLISH else "xlm-roberta-large") in str(model["encoder"])
-    assert model.get("singletons", True) != target.startswith("ontonotes")
-    assert (model["eviction"] == {}) == (target in ("litbank", "qbcoref", "sara"))
+    cased = {"do_lower_case": False} if target in ENGLISH else None
+    assert model["encoder"].get("tokenizer_options") == cased
+    assert not {"singletons", "mention_threshold"} & model.keys()  # the mention classifier is on
+    scoring = {"ontonotes": "drop", "semeval": "drop-predicted"}.get(target.split("_")[0], "count")
+    assert model["scoring"] == scoring
+    assert model["eviction"] == config(f"source/{PAIRINGS[pairing]}")["model"]["eviction"] == {}
     assert (trainer["num_epochs"], trainer["patience"], trainer["grad_norm"]) == (100, 10, 10)
     optimizer = trainer["optimizer"]
     assert (optimizer["lr"], optimizer["parameter_groups"][0][1]["lr"]) == (2e-4, 1e-5)
@@ -109,7 +113,18 @@ def test_a_missing_input_is_named_before_the_encoder_is_looked_for(variable, tmp
         train_model_from_file(CONFIGS / "transfer/preco_to_litbank.jsonnet", tmp_path)
 
 
-@pytest.mark.parametrize("name", names("study"))
+def test_the_papers_dev_size_study_replays_twenty_runs_that_never_stop_early():
+    cells = make_cells(spec.variants(config("study/paper_dev_size")))
+    trainers = [cell.config["trainer"] for cell in cells]
+    assert [(trainer["num_epochs"], trainer["patience"]) for trainer in trainers] == [
+        (60, None)
+    ] * 20
+    assert {(cell.dev_study["patience"], cell.dev_study["samples"]) for cell in cells} == {(10, 20)}
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in names("study") if name != "study/paper_dev_size"]
+)
 def test_every_study_has_cells_with_and_without_a_source(name):
     cells = make_cells(spec.variants(config(name)))
     assert {cell.source is None for cell in cells} == {True, False}

@@ -2,13 +2,17 @@ import json
 from dataclasses import replace
 
 import pytest
+import torch
 import weak
+from allennlp.common import Params
 from allennlp.models import load_archive
+from allennlp.training.optimizers import Optimizer
 
 from coref_plugin import formats
 from coref_plugin.cli.main import main
 from coref_plugin.models.c2f_coref import C2fCoref
 from coref_plugin.models.incremental_coref import IncrementalCoref
+from coref_plugin.study.grid import make_cells
 
 STUDENTS = sorted(path.stem for path in weak.CONFIGS.glob("*.jsonnet"))
 ELMO = {"ELMO_OPTIONS": "options", "ELMO_WEIGHTS": "weights", "GLOVE_VECTORS": "glove"}
@@ -32,6 +36,30 @@ def test_table_8(name, length, encoder_rate, task_rate, epochs):
     assert config["model"]["encoder"]["segment_length"] == length
     assert (optimizer["parameter_groups"][0][1]["lr"], optimizer["lr"]) == (encoder_rate, task_rate)
     assert config["trainer"]["num_epochs"] == epochs
+    assert config["model"]["max_training_segments"] == (11 if length == 128 else 3)
+    assert ("tokenizer_options" in config["model"]["encoder"]) == ("spanbert" in name)
+
+
+def test_only_the_encoder_warms_up_and_only_its_matrices_decay():
+    config = weak.evaluate("ontonotes_spanbert_base", WEAK_ROOT="labels")
+    expected = {
+        "encoder.transformer.encoder.layer.0.output.dense.weight": (0.1, 0.01),
+        "encoder.transformer.encoder.layer.0.output.dense.bias": (0.1, 0),
+        "encoder.transformer.embeddings.LayerNorm.weight": (0.1, 0),
+        "ranker._coarse2fine_scorer.weight": (None, 0),
+    }
+    named = [(name, torch.nn.Parameter(torch.zeros(1))) for name in expected]
+    settings = Params(config["trainer"]["optimizer"])
+    groups = Optimizer.from_params(settings, model_parameters=named).param_groups
+    found = {id(p): (g.get("warmup"), g["weight_decay"]) for g in groups for p in g["params"]}
+    assert {name: found[id(parameter)] for name, parameter in named} == expected
+
+
+@pytest.mark.parametrize("name", ["c2f_cpu", "ontonotes_elmo", "litbank_spanbert_base"])
+def test_a_study_scores_a_c2f_student_as_its_trainer_does(name):
+    config = weak.evaluate(name, WEAK_ROOT="labels", **ELMO)
+    (cell,) = make_cells([{"name": name, "config": config, "test": {"data_path": "gold"}}])
+    assert cell.data["dev"]["singletons"] == config["model"]["scoring"] == "drop"
 
 
 @pytest.mark.parametrize("name", STUDENTS)

@@ -8,23 +8,29 @@ local corpus(root, reader) = {
   test: std.extVar(root) + '#test',
   folds: null,
   max_span_width: 30,
+  // Whether the corpus marks singletons, and what is done with them in scoring.
   singletons: true,
-  // Whether idle entities leave the memory. They stay where documents return to few entities.
-  eviction: true,
+  scoring: if self.singletons then 'count' else 'drop',
+  // Whether the mention score alone decides what is a mention, as in equations 2 to 5.
+  mention_classifier: self.singletons,
+  // Whether idle entities leave the memory. In the authors' transfer experiments none does.
+  eviction: false,
   validation_metric: '+coref_f1',
   english: true,
 };
 local ontonotes(language) = corpus('ONTONOTES_ROOT', { type: 'ontonotes', language: language }) {
   singletons: false,
   english: language == 'en',
+  mention_classifier: !self.english,
 };
 local semeval(language, sizes) = corpus('SEMEVAL_ROOT', { type: 'semeval', language: language }) {
   sizes: sizes,
   english: false,
+  // The authors' code predicts no singletons for SemEval, and leaves those of the gold in.
+  scoring: 'drop-predicted',
 };
 local folded(root, type, folds) = corpus(root, { type: type, fold: 0 }) {
   folds: std.range(0, folds - 1),
-  eviction: false,
 };
 
 {
@@ -58,6 +64,6 @@ local folded(root, type, folds) = corpus(root, { type: type, fold: 0 }) {
   semeval_nl: semeval('nl', [10, 20, 40, 80, 145]),
 
   // Not in the paper.
-  gum: corpus('GUM_ROOT', { type: 'corefud' }),
-  narc: corpus('NARC_ROOT', { type: 'corefud' }),
+  gum: corpus('GUM_ROOT', { type: 'corefud' }) { eviction: true },
+  narc: corpus('NARC_ROOT', { type: 'corefud' }) { eviction: true },
 }

@@ -1,5 +1,7 @@
 // Appendices A to C of Xia and Van Durme (2021). It wants a GPU with 24 GB.
 // Where the paper is silent, the sizes are those of its authors' implementation.
+local published = import 'published_encoder.libsonnet';
+
 {
   local preset = self,
 
@@ -12,8 +14,7 @@
 
   model: {
     type: 'incremental_coref',
-    encoder: {
-      model_name: preset.encoder_name,
+    encoder: published(preset.encoder_name) {
       trainable_layers: preset.trainable_layers,
       pool_words: false,
     },
@@ -21,7 +22,8 @@
     detector: { type: 'feedforward', hidden_size: preset.width, dropout: 0.4 },
     linker: { hidden_size: preset.width, dropout: 0.4, features: ['pieces'], feature_size: 20 },
     gate: { type: 'feedforward', hidden_size: std.min(preset.width, 300) },
-    // Set this to {} for LitBank, QBCoref and SARA.
+    // The limits of Xia et al. (2020), which bound the memory on texts of any length. The transfer
+    // experiments have none: paper_run.libsonnet sets this to {}.
     eviction: { singleton_idle: 600, entity_idle: 1200 },
     max_span_width: 30,
     spans_per_word: 0.4,

@@ -12,10 +12,11 @@ function(name, source=null, encoder_only=false, gold_mentions=false, multilingua
     model+: {
       max_span_width: corpus.max_span_width,
       gold_mentions: gold_mentions,
+      scoring: corpus.scoring,
       [if !corpus.eviction then 'eviction']: {},
       [if encoder_only then 'source_parts']: 'encoder',
     },
   };
-  experiment(preset, corpus.reader, corpus.train, corpus.dev, source, corpus.singletons) {
+  experiment(preset, corpus.reader, corpus.train, corpus.dev, source, corpus.mention_classifier) {
     trainer+: { validation_metric: corpus.validation_metric },
   }

@@ -1,4 +1,4 @@
-// Figures 1 to 4 and 6 of Xia and Van Durme (2021) for one target, on a GPU. Set TARGET to a name
+// Figures 1, 2, 4 and 6 of Xia and Van Durme (2021) for one target, on a GPU. Set TARGET to a name
 // in ../lib/corpora.libsonnet, the roots of the target and its sources, and SOURCE_RUNS to a folder
 // with one run for each source config that is used, named like it: SOURCE_RUNS/ontonotes and so on.
 local corpora = import '../lib/corpora.libsonnet';
@@ -39,7 +39,6 @@ local base_size = { model+: { encoder+: { model_name: 'SpanBERT/spanbert-base-ca
   test: { data_path: target.test },
   // The paper trains separate models for gold mentions.
   gold_mentions: false,
-  dev_sizes: if name == 'preco' then [1, 5, 10, 15, 25, 50, 100, 150, 250],
   variants:
     if target.english then
       transfer('Transfer (on)', 'ontonotes', corpora.ontonotes)

@@ -1,38 +1,63 @@
 // The c2f students. The four transformers have the segment lengths and learning rates of table 8 of
 // "A Simple Unsupervised Approach for Coreference Resolution using Rule-based Weak Supervision".
+// Their other settings are those of the code of Joshi et al. (2020), which that paper runs.
 local fast = import '../../lib/fast.libsonnet';
+local published = import '../../lib/published_encoder.libsonnet';
 
-local transformer(name, segment_length, encoder_rate, task_rate) = {
+// What the ELMo and the transformer models share.
+local original_ranker = {
+  suppress_crossing: true,
+  elementwise_gate: true,
+  speakers: true,
+  genres: ['bc', 'bn', 'mz', 'nw', 'pt', 'tc', 'wb'],
+  dropout: 0.2,
+  feature_dropout: self.dropout,
+};
+
+local transformer(name, segment_length, encoder_rate, task_rate, segments=3) = {
   local preset = self,
   encoder_name:: name,
   epochs:: 20,
   model: {
     type: 'c2f_coref',
-    encoder: {
-      model_name: preset.encoder_name,
+    encoder: published(preset.encoder_name) {
       segment_length: segment_length,
       trainable_layers: -1,
     },
-    ranker: { hidden_size: 3000, hidden_layers: 1, dropout: 0.3 },
-    // A step reads a random stretch of at most 1,536 pieces, which bounds its memory.
-    max_training_segments: std.floor(1536 / segment_length),
+    ranker: original_ranker {
+      hidden_size: 3000,
+      hidden_layers: 1,
+      dropout: 0.3,
+      width_prior: true,
+      distance_prior: true,
+      segment_distances: segments,
+    },
+    // A step reads a random stretch of a longer document, which bounds its memory.
+    max_training_segments: segments,
+    scoring: 'drop',
   },
   trainer: {
     type: 'coref',
     num_epochs: preset.epochs,
     grad_norm: 1,
+    clip_encoder_separately: true,
     optimizer: {
       type: 'adamw',
       lr: task_rate,
       weight_decay: 0,
-      parameter_groups: [[['^encoder\\.'], { lr: encoder_rate, weight_decay: 0.01 }]],
+      // Only the encoder warms up, and only its matrices decay.
+      local encoder = { lr: encoder_rate, eps: 1e-6, warmup: 0.1 },
+      parameter_groups: [
+        [['^encoder\\.(?!.*(LayerNorm|bias))'], encoder { weight_decay: 0.01 }],
+        [['^encoder\\..*(LayerNorm|bias)'], encoder],
+      ],
     },
-    learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
+    learning_rate_scheduler: { type: 'coref_linear_decay' },
   },
 };
 
 {
-  bert_base: transformer('google-bert/bert-base-cased', 128, 1e-5, 2e-4),
+  bert_base: transformer('google-bert/bert-base-cased', 128, 1e-5, 2e-4, segments=11),
   spanbert_base: transformer('SpanBERT/spanbert-base-cased', 384, 2e-5, 1e-4),
   bert_large: transformer('google-bert/bert-large-cased', 384, 1e-5, 2e-4),
   spanbert_large: transformer('SpanBERT/spanbert-large-cased', 512, 1e-5, 3e-4),
@@ -46,8 +71,9 @@ local transformer(name, segment_length, encoder_rate, task_rate) = {
         weight_file: std.extVar('ELMO_WEIGHTS'),
         pretrained_file: std.extVar('GLOVE_VECTORS'),
       },
-      ranker: {
+      ranker: original_ranker {
         lexical_dropout: 0.5,
+        context_by_sentence: true,
         context_layer: {
           type: 'stacked_bidirectional_lstm',
           hidden_size: 200,
@@ -56,14 +82,15 @@ local transformer(name, segment_length, encoder_rate, task_rate) = {
         },
       },
       max_training_segments: 50,
+      scoring: 'drop',
     },
     trainer: {
+      type: 'coref',
       num_epochs: 150,
       grad_norm: 5,
       optimizer: { type: 'adam', lr: 1e-3 },
       // 0.999 every 100 steps, over OntoNotes' 2,802 documents.
       learning_rate_scheduler: { type: 'exponential', gamma: 0.972 },
-      run_confidence_checks: false,
     },
   },
 
@@ -91,6 +118,7 @@ local transformer(name, segment_length, encoder_rate, task_rate) = {
       mention_loss: 1,
       // As in incremental.libsonnet.
       link_threshold: -1.5,
+      scoring: 'drop',
     },
     trainer: (fast { epochs:: preset.epochs, learning_rate:: 4e-3 }).trainer,
   },
