@@ -16,9 +16,11 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from coref_plugin._util.files import atomic_path
+from coref_plugin._util.progress import note
 from coref_plugin.encoders.encoder import TransformerEncoder
 from coref_plugin.encoders.int8_export import RECIPE, convert
 from coref_plugin.encoders.layer_cache import cache_folder
+from coref_plugin.encoders.layer_stack import allows_int8
 from coref_plugin.errors import CorefError
 
 logger = logging.getLogger(__name__)
@@ -27,12 +29,25 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _MAX_WORKERS = 4  # about as many as one thread of linking keeps up with
+_PROVEN = ("bert", "distilbert", "modernbert", "mpnet", "roberta", "xlm-roberta")
+_MIN_HIDDEN_SIZE = 256  # a narrower encoder takes less time than the rest of the model
+
+
+def gains_from_int8(encoder: TransformerEncoder) -> bool:
+    config = encoder.transformer.config
+    on_cpu = encoder.transformer.device.type == "cpu"
+    return on_cpu and config.model_type in _PROVEN and config.hidden_size >= _MIN_HIDDEN_SIZE
 
 
 class Int8Runtime:
     """Stands in for `TransformerEncoder.read_layers`. Converts once, into the cache."""
 
     def __init__(self, encoder: TransformerEncoder) -> None:
+        config = encoder.transformer.config
+        if not allows_int8(config):
+            raise CorefError(
+                f'the "int8" runtime does not support {config.model_type}: use "torch"'
+            )
         self._encoder = encoder
         self._threads = torch.get_num_threads()
         self._workers = min(self._threads, _MAX_WORKERS)
@@ -46,14 +61,17 @@ class Int8Runtime:
             raise CorefError('the "int8" runtime is for CPUs; on a GPU, use "bf16"')
         _ = self._session  # made once, before the workers ask for it
         pending: deque[Future[Result]] = deque()
-        with ThreadPoolExecutor(
-            self._workers, initializer=torch.set_num_threads, initargs=(1,)
-        ) as pool:
+        threads = torch.get_num_threads()
+        pool = ThreadPoolExecutor(self._workers, initializer=torch.set_num_threads, initargs=(1,))
+        try:
             for job in jobs:
                 pending.append(pool.submit(encode, job))
                 if len(pending) > self._workers:
                     yield pending.popleft().result()
             yield from (future.result() for future in pending)
+        finally:
+            pool.shutdown()
+            torch.set_num_threads(threads)  # a worker's setting is also that of all later threads
 
     def __call__(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
         embedded = self._encoder.transformer.get_input_embeddings()(ids).detach()
@@ -95,7 +113,7 @@ def _converted(encoder: TransformerEncoder) -> bytes:
         for path in folder.glob(f"{key}.*.onnx"):
             if path.name == f"{key}.{crc32(model := path.read_bytes())}.onnx":
                 return model
-    logger.info("Converting the encoder to int8, once, into %s", folder)
+    note(f"Converting the encoder to int8 for speed. It is done once, and kept in {folder}")
     model = convert(encoder)
     try:
         with atomic_path(folder / f"{key}.{crc32(model)}.onnx") as draft:

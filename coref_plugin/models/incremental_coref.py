@@ -11,7 +11,7 @@ from allennlp.models import Model
 from coref_plugin.archive.model import ArchivedModel
 from coref_plugin.document import Document
 from coref_plugin.encoders.encoder import TransformerEncoder
-from coref_plugin.encoders.int8 import Int8Runtime
+from coref_plugin.encoders.int8 import Int8Runtime, gains_from_int8
 from coref_plugin.errors import CorefError
 from coref_plugin.models.losses import passage_losses
 from coref_plugin.models.metric import CorefScores
@@ -29,7 +29,7 @@ from coref_plugin.modules.running_loss import RunningLoss
 from coref_plugin.modules.span_embedder import SpanEmbedder
 from coref_plugin.modules.supervision import Annotation
 
-RUNTIMES = ("torch", "int8", "bf16")
+RUNTIMES = ("auto", "torch", "int8", "bf16")
 
 
 @Model.register("incremental_coref")
@@ -60,7 +60,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         gold_history: bool = False,
         passage_segments: int = 1,
         scoring: str | None = None,
-        runtime: str = "torch",
+        runtime: str = "auto",
         conventions: Mapping[str, Convention] = MappingProxyType({}),
         default_conventions: str | None = None,
         **kwargs: Any,
@@ -89,7 +89,9 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.passage_segments = passage_segments
         shown = self.conventions.settings(None).singletons
         self._scores = CorefScores(scoring or (singletons if shown is None else shown))
-        self.set_runtime(runtime)
+        self.configured_runtime = runtime
+        # Training and its validation are exact unless the config says otherwise.
+        self.set_runtime("torch" if runtime == "auto" else runtime)
 
     def forward(
         self, documents: list[Document], annotations: list[list[Annotation]] | None = None
@@ -116,9 +118,16 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
     def stream(self, options: Options = Options()) -> Stream:
         return Stream(self.eval(), options)
 
+    def train(self, mode: bool = True) -> "IncrementalCoref":
+        if mode:  # an int8 copy of the weights would go stale
+            self.set_runtime(self.runtime)
+        return super().train(mode)
+
     def set_runtime(self, runtime: str) -> None:
-        """How the encoder runs in prediction: "torch" (fp32), "int8" (CPU) or "bf16"."""
+        """How the encoder runs in prediction: "auto", "torch" (fp32), "int8" (CPU) or "bf16"."""
         if runtime not in RUNTIMES:
             raise CorefError(f"no runtime is called {runtime!r}; there are: {', '.join(RUNTIMES)}")
+        if runtime == "auto":
+            runtime = "int8" if gains_from_int8(self.encoder) else "torch"
         self.runtime = runtime
         self.encoder.runtime = Int8Runtime(self.encoder) if runtime == "int8" else None

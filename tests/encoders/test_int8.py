@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import tiny
@@ -60,3 +61,24 @@ def test_a_local_attention_window_survives(tmp_path):
     words = ["a"] * 250 + ["."] * 250
     exact, rounded = (encode(tmp_path / "model", each, words=words) for each in (False, True))
     assert (rounded - exact).norm() / exact.norm() < 0.05
+
+
+def test_threads_are_left_as_they_were():
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        runtime = int8.Int8Runtime(TransformerEncoder(tiny.ENCODER, [1]))
+        assert list(runtime.ahead(lambda _: torch.get_num_threads(), range(3))) == [1, 1, 1]
+        with ThreadPoolExecutor() as pool:
+            assert torch.get_num_threads() == pool.submit(torch.get_num_threads).result() == 2
+    finally:
+        torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize(("min_size", "chosen"), [(32, "int8"), (256, "torch")])
+def test_auto_takes_int8_where_it_pays_but_not_for_training(monkeypatch, min_size, chosen):
+    monkeypatch.setattr(int8, "_MIN_HIDDEN_SIZE", min_size)
+    model = tiny.model()
+    assert model.runtime == "torch"
+    model.set_runtime("auto")
+    assert (model.runtime, model.encoder.runtime is None) == (chosen, chosen == "torch")
