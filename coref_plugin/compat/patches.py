@@ -1,7 +1,9 @@
 """Compatibility patches to AllenNLP's modules, each made as its module is imported."""
 
+import os
 from collections.abc import Callable
 from functools import partial, wraps
+from pathlib import Path
 from typing import Any
 
 Patch = Callable[[Any], None]
@@ -16,6 +18,20 @@ def patches(module_name: str) -> Callable[[Patch], Patch]:
         return patch
 
     return register
+
+
+@patches("allennlp.common.file_utils")
+def _local_paths(module: Any) -> None:
+    """`cached_path` now makes its folder even for a local file, and a home may be read-only."""
+    stock = module.cached_path
+
+    @wraps(stock)
+    def cached_path(url_or_filename: Any, *args: Any, **kwargs: Any) -> str:
+        if not (args or kwargs) and os.path.exists(url_or_filename):
+            return str(Path(url_or_filename))
+        return stock(url_or_filename, *args, **kwargs)
+
+    module.cached_path = cached_path
 
 
 @patches("allennlp.common.cached_transformers")

@@ -45,10 +45,12 @@ def test_the_stock_command_stays_offline_and_prints_our_errors_plainly(tmp_path)
     assert "imported: []" in result.stdout
 
 
-def test_a_checklist_py_in_the_working_folder_is_not_run(tmp_path, fixture_archive):
+def test_loading_runs_no_checklist_py_and_needs_no_home_to_write_in(tmp_path, fixture_archive):
     (tmp_path / "checklist.py").write_text("open('ran', 'w')")
     code = f"import coref_plugin as c, allennlp.commands; c.load({str(fixture_archive)!r})"
-    assert python("-c", code, cwd=tmp_path).returncode == 0
+    homeless = os.environ | {"HOME": str(tmp_path / "checklist.py/home")}
+    result = python("-c", code, cwd=tmp_path, env=homeless)
+    assert result.returncode == 0, result.stderr
     assert not (tmp_path / "ran").exists()
 
 
