@@ -8,6 +8,7 @@ from coref_plugin.errors import CorefError
 
 # A tokeniser remembers each word it has seen. Past this many, a new one is made.
 VOCABULARY = 100_000
+_OTHER_CODES = {"no": "nb"}
 
 
 def pipeline(language: str) -> Any:
@@ -19,13 +20,23 @@ def pipeline(language: str) -> Any:
 
 @cache
 def _pipeline(language: str) -> Any:
-    import spacy
-
     try:
         if not re.fullmatch(r"[A-Za-z]{2,3}", language):
             raise ImportError("expected a code such as en, zh or ar")
-        blank = spacy.blank(language.lower())
+        blank = _blank(_OTHER_CODES.get(language.lower(), language.lower()))
     except ImportError as error:
         raise CorefError(f"spaCy has no tokeniser for the language {language!r}: {error}") from None
     blank.add_pipe("sentencizer")
     return blank
+
+
+def _blank(language: str) -> Any:
+    import spacy
+
+    try:
+        return spacy.blank(language)
+    except ImportError:
+        if language != "ko":
+            raise
+    # Without MeCab, Korean is split at spaces and punctuation, as in spaCy's trained pipelines.
+    return spacy.blank("ko", config={"nlp": {"tokenizer": {"@tokenizers": "spacy.Tokenizer.v1"}}})

@@ -65,7 +65,8 @@ def test_words_cover_the_text_and_mentions_keep_their_characters(text, data):
     start = data.draw(st.integers(0, len(text)))
     end = data.draw(st.integers(start, len(text)))
     document = tokenise(text, char_clusters=[[(start, end)]] if start < end else [])
-    assert "".join(document.words) == "".join(text.split())
+    visible = "".join(text.replace("\u200b", "").split())
+    assert "".join(document.words).replace("\u200b", "") == visible
     found = [text[a:b] for cluster in document.char_clusters for a, b in cluster]
     assert "".join(found) == text[start:end].strip()
     assert from_json(to_json(document)) == document

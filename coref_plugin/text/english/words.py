@@ -24,7 +24,7 @@ def is_a(word: str, *classes: str) -> bool:
 @cache
 def _listed(name: str) -> frozenset[str]:
     entries = files(__package__).joinpath("word_lists", f"{name}.txt").read_text("utf-8")
-    return frozenset(entry.strip() for entry in re.split("[,\n]", re.sub("#.*", "", entries)))
+    return frozenset(entry.strip() for entry in re.split("[,=\n]", re.sub("#.*", "", entries)))
 
 
 def is_listed(word: str, *lists: str) -> bool:
