@@ -17,6 +17,7 @@ from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
 from coref_plugin.modules.network import Network, same_spans
 from coref_plugin.modules.span_embedder import EncodedSegment
+from coref_plugin.modules.speakers import Speakers
 
 # Subword tokens that go to the encoder together. With int8, several batches are under way at once.
 _INT8_BATCH = 512
@@ -57,6 +58,7 @@ class Stream:
         self._cursor = Cursor()
         self._memory: Memory | None = None
         self._names = Names()
+        self._speakers = Speakers(self._names)
         self._clusters: dict[int, list[Span]] = {}
         self._unsure: set[int] = set()  # entities that count only once something links to them
         self._confidences: dict[Span, float] = {}
@@ -80,6 +82,7 @@ class Stream:
     def step(self, window: Window, encoded: EncodedSegment) -> None:
         """Detect, link, update, evict."""
         model = self._model
+        self._speakers.meet(window)
         mentions = self._detect(window, model.conventions(encoded, self._conventions))
         if not len(mentions):
             return
@@ -89,13 +92,13 @@ class Stream:
         inside = spans.clamp(max=len(words) - 1).tolist()  # a given mention may run past the end
         votes = self._names.votes(words, inside, passage.ids.tolist()).to(spans.device)
         favour = model.name_bonus * votes
-        joins, scores = passage.decide(favour)
+        joins, scores, placed = self._speakers.decide(passage, window, inside, favour)
         self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
         entities = passage.ids[joins]
         self._names.record(words, inside, entities.tolist())
         self._names.keep(set(self._memory.ids.tolist()))
 
-        confidences = _probabilities(scores - favour, joins)
+        confidences = _probabilities(scores - favour, joins).masked_fill(placed, 1.0)
         columns = (place.first, place.last, entities, confidences, mentions.score)
         for first, last, entity, confidence, score in zip(*(c.tolist() for c in columns)):
             if entity not in self._clusters and score <= 0 and not self._given:
@@ -115,7 +118,8 @@ class Stream:
             scores = (same_spans(window.gold, spans) * scores.relu()).sum(1)
             return model.describe(window, encoded, cursor, window.gold, scores)
         kept = model.prune(encoded, scores, self._mention_threshold)
-        return model.describe(window, encoded, cursor, spans[kept].tolist(), scores[kept])
+        found = self._speakers.mentions(window, spans, scores, kept)
+        return model.describe(window, encoded, cursor, *found)
 
 
 def resolve(

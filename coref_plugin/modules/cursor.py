@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 
 from coref_plugin.document import Document, Span
@@ -19,15 +19,30 @@ class Window:
     speakers: list[str] | None
     gold: list[Span]
     """The mentions that start here, counted from the segment's first word. They may run past it."""
+    addressees: list[str] | None = None
+    labels: list[tuple[int, int, str]] = field(default_factory=list)
+    """The speakers' labels that lie here, counted in the same way."""
+    parties: Sequence[str] = ()
+    """The first three speakers of the whole document."""
 
 
 def windows(document: Document, segmenter: Segmenter) -> Iterator[Window]:
     mentions, start = document.mentions, 0
+    labels = sorted(document.speaker_labels or ())
+    parties = list(filter(None, dict.fromkeys(document.speakers or ())))[:3]
     for segment in segmenter(document.sentences):
         end = start + len(segment.words)
         here = mentions[bisect_left(mentions, (start, 0)) : bisect_left(mentions, (end, 0))]
         gold = [(first - start, last - start) for first, last in here]
-        yield Window(segment, document.speakers and document.speakers[start:end], gold)
+        named = labels[bisect_left(labels, (start,)) : bisect_left(labels, (end,))]
+        yield Window(
+            segment,
+            document.speakers and document.speakers[start:end],
+            gold,
+            document.addressees and document.addressees[start:end],
+            [(first - start, last - start, name) for first, last, name in named if last < end],
+            parties,
+        )
         start = end
 
 

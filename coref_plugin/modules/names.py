@@ -5,7 +5,7 @@ have it again. In a novel one wrong link then draws more, until two entities sha
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -56,6 +56,10 @@ class Names:
                 del uses[entity]
             if not uses:
                 del self._uses[name]
+
+    def entities(self) -> Iterator[tuple[Name, int]]:
+        """Each name so far, and the entity that has had it most often."""
+        return ((name, max(uses, key=uses.__getitem__)) for name, uses in self._uses.items())
 
     def _owners(self) -> dict[Name, int]:
         return {
