@@ -69,7 +69,7 @@ setup(
         "transformers>=5",
         *FOR_ALLENNLP,
     ],
-    extras_require={"dev": ["hypothesis", "mypy", "playwright", "pytest", "ruff"]},
+    extras_require={"dev": ["hypothesis", "mypy", "playwright", "pytest", "ruff", "udapi"]},
     entry_points={
         "console_scripts": ["coref = coref_plugin.cli.main:main"],
         "spacy_factories": [

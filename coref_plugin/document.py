@@ -13,7 +13,7 @@ CharSpan = tuple[int, int]
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Columns:
-    """The lines of a CoNLL file without their coreference, to write other clusters into."""
+    """The lines of a CoNLL file, for the writer of that format to put other clusters into."""
 
     format: str
     lines: list[str]

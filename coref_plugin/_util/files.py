@@ -1,5 +1,7 @@
 """Writing files so that a failure leaves the old one alone."""
 
+import gzip
+import io
 import json
 import os
 import re
@@ -59,7 +61,7 @@ def atomic_path(path: AnyPath) -> Iterator[Path]:
 
 @contextmanager
 def atomic_write(path: AnyPath) -> Iterator[TextIO]:
-    """A UTF-8 text file over `atomic_path`. A stream is added to, and not replaced."""
+    """A UTF-8 text file over `atomic_path`, gzipped if so named. A stream is added to."""
     if os.fspath(path) == STANDARD:
         yield sys.stdout
     elif Path(path).is_dir():
@@ -68,8 +70,12 @@ def atomic_write(path: AnyPath) -> Iterator[TextIO]:
         with open(path, "a", encoding="utf-8", newline="") as stream:
             yield stream
     else:
-        with atomic_path(path) as draft, open(draft, "x", encoding="utf-8", newline="") as file:
-            yield file
+        with atomic_path(path) as draft, open(draft, "xb") as raw:
+            zipped = Path(path).suffix.lower() == ".gz"
+            # With no name and no time in its header, the same text gives the same bytes.
+            binary: Any = gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else raw
+            with io.TextIOWrapper(binary, "utf-8", newline="") as file:
+                yield file
 
 
 def write_json(path: AnyPath, content: Any) -> None:

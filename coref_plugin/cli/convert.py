@@ -1,4 +1,4 @@
-"""Convert a corpus or an annotation tool's export to conll, conllu or jsonl."""
+"""Convert between the formats of corpora, annotation tools and other resolvers."""
 
 import argparse
 
@@ -8,7 +8,9 @@ from coref_plugin.cli.inputs import add_input_options, input_options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="IN", help="a file or folder; IN#dev takes one split")
-    parser.add_argument("output", metavar="OUT", help="the file to write")
+    parser.add_argument(
+        "output", metavar="OUT", help="the file to write, or a folder for brat and webanno"
+    )
     add_input_options(parser)
     parser.add_argument(
         "--to",

@@ -28,6 +28,17 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="an annotation tool's relation that means coreference; may be repeated",
     )
+    parser.add_argument(
+        "--skip-bad",
+        action="store_true",
+        help="report a damaged document or file, and read on without it",
+    )
+    parser.add_argument(
+        "--no-find-speakers",
+        dest="find_speakers",
+        action="store_false",
+        help="do not read speakers from raw text: 'Name:' turns, captions and mail headers",
+    )
 
 
 def input_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -38,4 +49,6 @@ def input_options(args: argparse.Namespace) -> dict[str, Any]:
         "fold": args.fold,
         "language": args.language,
         "relations": args.relation or (),
+        "skip_bad": args.skip_bad,
+        "find_speakers": args.find_speakers,
     }

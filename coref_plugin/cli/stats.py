@@ -22,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    stats = statistics(formats.read(args.path, **input_options(args)), args.max_span_width)
+    stats = statistics(
+        formats.read(args.path, predicted=True, **input_options(args)), args.max_span_width
+    )
     if args.json:
         print(json.dumps(stats))
         return 0

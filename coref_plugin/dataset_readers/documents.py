@@ -36,6 +36,8 @@ class DocumentReader(DatasetReader):
     encoding : UTF-8, unless a corpus has its own.
     language : The tokeniser for raw text, or one language of a corpus that has several.
     relations : Those of an annotation tool's relations that mean coreference.
+    skip_bad : Warn of a damaged document or file, and read on without it.
+    find_speakers : Read speakers from raw text, as in "Name:" turns.
     """
 
     corpus: str | None = None
@@ -53,6 +55,8 @@ class DocumentReader(DatasetReader):
         relations: list[str] | None = None,
         max_instances: int | None = None,
         serialization_dir: str | None = None,
+        skip_bad: bool = False,
+        find_speakers: bool = True,
     ) -> None:
         super().__init__(
             max_instances=max_instances,
@@ -70,6 +74,8 @@ class DocumentReader(DatasetReader):
         self.encoding = encoding
         self.language = language
         self.relations = relations or []
+        self.skip_bad = skip_bad
+        self.find_speakers = find_speakers
 
     def documents(self, path: str | PathLike[str]) -> Iterator[Document]:
         """All chosen documents, whichever worker asks."""
@@ -81,6 +87,8 @@ class DocumentReader(DatasetReader):
             language=self.language,
             relations=self.relations,
             merge=True,
+            skip_bad=self.skip_bad,
+            find_speakers=self.find_speakers,
         )
         kept = (
             document
@@ -109,6 +117,7 @@ class DocumentReader(DatasetReader):
         for document in self.shard_iterable(self.documents(file_path)):
             # A loader keeps the whole corpus, in which most words are repeats.
             document.sentences = [list(map(sys.intern, words)) for words in document.sentences]
+            document.columns = None
             yield self.text_to_instance(document)
 
 

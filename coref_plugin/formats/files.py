@@ -7,10 +7,23 @@ from pathlib import Path
 
 from coref_plugin.errors import FormatError
 
+ABOUT = ("readme*", "licen[sc]e*")
+
+
+def without_gz(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
 
 def matches(path: Path, patterns: Sequence[str]) -> bool:
-    """Whether the file's name, in any letter case, fits one of the lower-case patterns."""
-    return any(fnmatchcase(path.name.lower(), pattern) for pattern in patterns)
+    """Whether the name, in any letter case and without .gz, fits one of the lower-case patterns."""
+    name = path.name.lower().removesuffix(".gz")
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def sibling(path: Path, suffix: str) -> Path | None:
+    """The file beside this one that has its name and another suffix."""
+    names = (suffix, suffix.upper(), f"{suffix}.gz")
+    return next((f for n in names if (f := without_gz(path).with_suffix(n)).is_file()), None)
 
 
 def walk(folder: Path) -> list[Path]:
@@ -29,10 +42,13 @@ def walk(folder: Path) -> list[Path]:
 
 
 def find(path: Path, patterns: Sequence[str]) -> list[Path]:
-    """The file itself, whatever its name, or a folder's files that fit the patterns."""
+    """The file itself, whatever its name, or a folder's files that fit the patterns.
+
+    A gzipped copy beside its original is not read a second time.
+    """
     if not path.is_dir():
         return [path]
     found = [file for file in walk(path) if matches(file, patterns)]
     if not found:
         raise FormatError(path, None, f"this folder holds no {' or '.join(patterns)} file")
-    return found
+    return [file for file in found if without_gz(file) == file or not without_gz(file).is_file()]

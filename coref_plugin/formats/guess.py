@@ -4,14 +4,19 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from coref_plugin.formats.files import matches, walk
+from coref_plugin.formats.files import ABOUT, matches, sibling, walk
+from coref_plugin.formats.json import jsonl
 from coref_plugin.formats.request import Request
 from coref_plugin.formats.table import FORMATS, Format
 
-ABOUT = ("readme*", "licen[sc]e*")
 # Indented JSON takes many lines to reach a key that tells.
 JSON_LINES = 100_000
 JSON_START = re.compile(r'(\[\s*)?(\{\s*("|$)|$)')
+COLUMN_SIGNS = {
+    "conll": r"^#\s*begin\s+document",
+    "ua": r"^#\s*global\.columns.*IDENTITY",
+    "conllu": r"^#\s*global\.Entity|[\t|]Entity=\(",
+}
 
 
 def guess(request: Request) -> Format:
@@ -28,6 +33,8 @@ def guess(request: Request) -> Format:
     names = {found.name for file in request.kept(files) if (found := of_file(request, file))}
     if "ontonotes" in names:
         names.discard("conll")  # The *_auto_conll files lie beside the gold ones.
+    if "arrau" in names:
+        names.discard("mmax")
     # Annotation often has its source text beside it.
     names = {name for name in names if not FORMATS[name].raw} or {min(names, default="")} - {""}
     if len(names) != 1:
@@ -37,12 +44,22 @@ def guess(request: Request) -> Format:
     return FORMATS[names.pop()]
 
 
+def _by_columns(request: Request, file: Path, named: Format) -> Format:
+    """People call any of CoNLL's relatives .conll or .conllu. In a folder, the name decides."""
+    if named.name in ("conll", "conllu") and file == request.path:
+        head = "\n".join(text for _, text in islice(request.source(file).lines("replace"), 100))
+        for name, sign in COLUMN_SIGNS.items():
+            if re.search(sign, head, re.MULTILINE | re.IGNORECASE):
+                return FORMATS[name]
+    return named
+
+
 def of_file(request: Request, file: Path) -> Format | None:
     for format in FORMATS.values():
         if matches(file, format.names):
-            return format
+            return _by_columns(request, file, format)
     raw = next((f for f in FORMATS.values() if f.raw and matches(file, f.patterns)), None)
-    if raw and file.with_suffix(".ann").is_file():
+    if raw and sibling(file, ".ann"):
         return FORMATS["brat"]
     if not file.is_file():
         return None
@@ -54,6 +71,8 @@ def of_file(request: Request, file: Path) -> Format | None:
     # A whole JSON object on one line says all there is to say.
     if not (head.startswith("{") and head.endswith("}")):
         head = "\n".join([head, *islice(lines, JSON_LINES if is_json else 30)])
+    if is_json and jsonl.is_own(head):  # whatever keys of other formats the user has added
+        return FORMATS["jsonl"]
     for format in FORMATS.values():
         sign = format.json_keys if is_json else format.first_lines
         if sign and re.search(sign, head, re.MULTILINE | re.IGNORECASE):

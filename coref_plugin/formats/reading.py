@@ -5,19 +5,22 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from coref_plugin._util.files import STANDARD, AnyPath, is_stream
+from coref_plugin._util.files import STANDARD, AnyPath, is_stream, same_file
 from coref_plugin.document import Document
-from coref_plugin.errors import CorefError
+from coref_plugin.errors import CorefError, FormatError, OverwriteError
+from coref_plugin.formats.files import walk
 from coref_plugin.formats.guess import guess, of_file
-from coref_plugin.formats.request import Request, locate
+from coref_plugin.formats.packed import is_packed, unpacked
+from coref_plugin.formats.request import SPLIT_NAMES, Request, locate
 from coref_plugin.formats.source import OnBad, Source, skipping
+from coref_plugin.formats.standoff.inception import PROJECT_FOLDERS
 from coref_plugin.formats.table import FORMATS, Format, named
 
 logger = logging.getLogger("coref_plugin.formats")
@@ -36,8 +39,10 @@ def read(
     with_text: bool = False,
     output: AnyPath | None = None,
     exclude: AnyPath | None = None,
+    find_speakers: bool = True,
+    predicted: bool = False,
 ) -> Iterator[Document]:
-    """The documents of files, folders or `-`, one at a time. `PATH#dev` reads one split.
+    """The documents of files, folders, zips or `-`, one at a time. `PATH#dev` reads one split.
 
     format: guessed if none is given.
     encoding: UTF-8, unless a corpus has its own.
@@ -45,9 +50,11 @@ def read(
     relations: those of an annotation tool's relations that mean coreference.
     merge: join the clusters that share a span, instead of keeping the span twice.
     skip_bad: go on past a bad document, with a warning; or call this function with its error.
-    with_text: in a folder of `jsonl`, read the raw texts too.
+    with_text: the text is what counts. In a folder of `jsonl`, read the raw texts too.
     output: a file that the caller will write. It is an error to find it in the input.
     exclude: a file to pass over in a folder.
+    find_speakers: read speakers from raw text, as in "Name:" turns.
+    predicted: where a tool's output has gold and predicted clusters, read the second.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
     chosen = named(format) if format else None
@@ -58,10 +65,13 @@ def read(
         language=language,
         relations=tuple(relations),
         merge=merge,
-        on_bad=_warn if skip_bad is True else skip_bad or None,
+        on_bad=warn_of_skipped if skip_bad is True else skip_bad or None,
         output=output,
         exclude=exclude,
         one_of_many=len(paths) > 1,
+        find_speakers=find_speakers,
+        predicted=predicted,
+        needs_annotation=not with_text,
     )
     inputs = []  # a wrong path is reported now, and not after the paths before it have been read
     for each in paths:
@@ -70,8 +80,11 @@ def read(
             continue
         root, split = locate(each)
         request = replace(options, path=root, split=split)
+        if output and same_file(root, output):
+            raise OverwriteError(root)
+        reader = _of_packed if is_packed(root) else _of_path
         with skipping(request.on_bad):
-            inputs.append(_guarded(request, _of_path(request, chosen, with_text)))
+            inputs.append(_guarded(request, reader(request, chosen, with_text)))
     return chain.from_iterable(inputs)
 
 
@@ -79,10 +92,12 @@ def format_of(path: AnyPath, format: str | None = None, **options: Any) -> str |
     """The format that `read` takes a path for, given the same arguments. None for a stream."""
     if format or is_stream(path):
         return format and named(format).name
-    return guess(Request(*locate(path), encoding=options.get("encoding"))).name
+    request = Request(*locate(path), encoding=options.get("encoding"))
+    with _inside(request) if is_packed(request.path) else nullcontext(request) as request:
+        return guess(request).name
 
 
-def _warn(error: CorefError) -> None:
+def warn_of_skipped(error: CorefError) -> None:
     logger.warning("skipped: %s", error)
 
 
@@ -97,16 +112,39 @@ def _of_path(request: Request, chosen: Format | None, with_text: bool) -> Iterat
         return format.documents(request)
     assert format.parse
     mixed = [each for each in FORMATS.values() if each.raw] + [FORMATS["jsonl"]] * with_text
-    if chosen or not request.path.is_dir() or format not in mixed:
-        return request.each(request.files(format.patterns), format.parse)
+    together = mixed if request.path.is_dir() and format in mixed and not chosen else [format]
+    patterns = [pattern for each in together for pattern in each.patterns]
+    files = request.files(patterns)
+    request.warn_of_others(format.name, [*patterns, *format.companions])
 
     def parse(source: Source) -> Iterable[Document]:
-        own = of_file(request, source.path)
+        own = of_file(request, source.path) if together is mixed else format
         if own is None or own.parse is None:
             raise source.error(None, "cannot tell this file's format; name it with --from")
+        source.annotated = not own.raw
         return own.parse(source)
 
-    return request.each(request.files([name for each in mixed for name in each.patterns]), parse)
+    return request.each(files, parse)
+
+
+def _of_packed(request: Request, chosen: Format | None, with_text: bool) -> Iterator[Document]:
+    with _inside(request) as inner:
+        yield from _of_path(inner, chosen, with_text)
+
+
+@contextmanager
+def _inside(request: Request) -> Iterator[Request]:
+    """The request for what a zip holds, without the one folder that may be wrapped around it."""
+    with unpacked(request.path) as folder:
+        inner = replace(request, path=folder, unpacked=(folder, request.path))
+        tops = {file.relative_to(folder).parts[0] for file in walk(folder)}
+        if len(tops) == 1 and tops.isdisjoint([*SPLIT_NAMES, *PROJECT_FOLDERS]):
+            inner = replace(inner, path=folder / tops.pop())
+        try:
+            yield inner
+        except FormatError as error:
+            error.path = inner.shown(Path(error.path))
+            raise
 
 
 def _of_stream(path: AnyPath, options: Request, chosen: Format | None) -> Iterator[Document]:

@@ -1,17 +1,19 @@
 """What a caller asked to read, and the loop over files that every format shares."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
 
 from coref_plugin import limits
+from coref_plugin._util.change_counts import Changes
 from coref_plugin._util.files import AnyPath, same_file
 from coref_plugin.document import Document
 from coref_plugin.errors import FormatError
 from coref_plugin.formats.clusters import merged, repeats
-from coref_plugin.formats.files import find
+from coref_plugin.formats.files import ABOUT, find, matches, walk, without_gz
 from coref_plugin.formats.source import OnBad, Source, skipping
 
 Parser = Callable[[Source], Iterable[Document]]
@@ -65,9 +67,19 @@ class Request:
     one_of_many: bool = False
     """Other paths are read with it, so a document without an id is named after its file."""
     stream_name: str | None = None
+    unpacked: tuple[Path, Path] | None = None
+    """A temporary folder, and the zip or tar file whose members it holds."""
+    find_speakers: bool = True
+    predicted: bool = False
+    needs_annotation: bool = True
+
+    def shown(self, path: Path) -> str:
+        if self.unpacked and path.is_relative_to(self.unpacked[0]):
+            path = self.unpacked[1] / path.relative_to(self.unpacked[0])
+        return self.stream_name or str(path)
 
     def error(self, cause: str) -> FormatError:
-        return FormatError(self.stream_name or self.path, None, cause)
+        return FormatError(self.shown(self.path), None, cause)
 
     def check_fold(self, folds: int) -> None:
         if not 0 <= self.fold < folds:
@@ -84,7 +96,9 @@ class Request:
             self.relations,
             on_bad=self.on_bad,
             output=self.output,
-            stream_name=self.stream_name,
+            shown=self.shown,
+            find_speakers=self.find_speakers,
+            predicted=self.predicted,
         )
 
     def kept(self, files: Iterable[Path]) -> list[Path]:
@@ -93,6 +107,19 @@ class Request:
     def files(self, patterns: Sequence[str]) -> list[Path]:
         """The files of the split, going by the names of files and folders."""
         return self.in_split(find(self.path, patterns))
+
+    def warn_of_others(self, format: str, patterns: Sequence[str]) -> None:
+        """Count the files of a folder that fit none of the patterns, by their suffix."""
+        others: Counter[str] = Counter()
+        for file in self.kept(walk(self.path)):
+            wanted = self.split in (None, named_split(file.relative_to(self.path)))
+            is_output = self.output and same_file(file, self.output)
+            if wanted and not is_output and not matches(file, [*patterns, *ABOUT]):
+                others[without_gz(file).suffix.lower() or "other"] += 1
+        why = f"files left out, as this is read as {format}"
+        Changes({f"{suffix} {why}": count for suffix, count in others.most_common()}).warn(
+            self.shown(self.path)
+        )
 
     def in_split(self, files: list[Path]) -> list[Path]:
         self.check_fold(1)
@@ -115,24 +142,33 @@ class Request:
 
     def _each(self, sources: list[Source], parse: Parser) -> Iterator[Document]:
         for source in sources:
-            with skipping(self.on_bad):
+            with skipping(self.on_bad, hint=len(sources) > 1):
                 yield from self._documents(source, parse)
-            source.changes.warn(self.stream_name or source.path)
+            source.changes.warn(self.shown(source.path))
 
     def _documents(self, source: Source, parse: Parser) -> Iterator[Document]:
-        count = 0
+        count = mentions = most_mentions = largest_cluster = 0
         try:
             with source.at(None):  # so that code which was only handed a text names the file too
                 for count, document in enumerate(parse(source), 1):  # noqa: B007
                     with source.one_document(None, f"{document.id}: "):
                         limits.check_words(document)
                         self._settle_repeats(document, source)
+                        sizes = list(map(len, document.clusters))
+                        mentions += sum(sizes)
+                        most_mentions = max(most_mentions, sum(sizes))
+                        largest_cluster = max([largest_cluster, *sizes])
                         yield document
         except FormatError as error:
             if count and self.on_bad:
                 error.cause += "; what follows in this file was not read"
             raise
         source.changes["files that gave no document"] += count == 0
+        if self.needs_annotation and source.annotated:
+            if not mentions:
+                source.changes["documents read, with no mention in any"] += count
+            elif largest_cluster == 1 < most_mentions:
+                source.changes["mentions read, with no link between any two"] += mentions
 
     def _settle_repeats(self, document: Document, source: Source) -> None:
         count = repeats(document.clusters)

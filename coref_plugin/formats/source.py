@@ -1,29 +1,40 @@
 """A file being read: its text, errors that point into it, and the count of changes."""
 
+import gzip
+import io
 import json
 import os
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, cast
 
 from coref_plugin import limits
 from coref_plugin._util.change_counts import Changes
 from coref_plugin._util.files import AnyPath, same_file
 from coref_plugin.errors import CorefError, FormatError, OverwriteError
+from coref_plugin.formats.files import without_gz
 
 BOM = "\ufeff"
+GZIP = b"\x1f\x8b"
+SKIP_HINT = ' (--skip-bad, or a reader\'s "skip_bad", reads on without it)'
 
 OnBad = Callable[[CorefError], None]
 
 
 @contextmanager
-def skipping(on_bad: OnBad | None) -> Iterator[None]:
-    """The policy for bad input: a fault is raised, or else ends the block and goes to `on_bad`."""
+def skipping(on_bad: OnBad | None, hint: bool = False) -> Iterator[None]:
+    """The policy for bad input: a fault is raised, or else ends the block and goes to `on_bad`.
+
+    With `hint`, a fault that is raised names the option that would have skipped it.
+    """
     try:
         yield
     except (CorefError, OSError) as error:
+        if on_bad is None and hint and isinstance(error, FormatError):
+            error.cause = error.cause.removesuffix(SKIP_HINT) + SKIP_HINT
         if on_bad is None or isinstance(error, OverwriteError):
             raise
         if isinstance(error, OSError):
@@ -44,25 +55,35 @@ class Source:
     changes: Changes = field(default_factory=Changes)
     on_bad: OnBad | None = None
     output: AnyPath | None = None
-    stream_name: str | None = None
-    """What errors call the file, if it is the copy of a pipe."""
+    shown: Callable[[Path], str] = str
+    """What messages call a file, which may be the copy of a pipe or of a zip's member."""
+    find_speakers: bool = True
+    predicted: bool = False
+    """Where a file has both gold and predicted clusters, read the second."""
+    annotated: bool = True
+    """False once a parser finds that the file does not set out to mark mentions."""
 
     def __post_init__(self) -> None:
         if self.output and same_file(self.path, self.output):
             raise OverwriteError(self.path)
+        try:
+            "".encode(self.encoding)
+        except LookupError:
+            raise CorefError(f"--encoding: there is no encoding {self.encoding!r}") from None
 
     @property
     def name(self) -> str:
         """The id of a document that has none: the path below the root, without its suffix."""
         path = self.path.relative_to(self.root) if self.root else Path(self.path.name)
-        return os.fsencode(path.with_suffix("").as_posix()).decode(errors="backslashreplace")
+        stem = without_gz(path).with_suffix("").as_posix()
+        return os.fsencode(stem).decode(errors="backslashreplace")
 
     def beside(self, path: Path) -> "Source":
         """Another file of the same documents. The two share one warning."""
         return replace(self, path=path, root=None)
 
     def error(self, line: int | None, cause: str) -> FormatError:
-        return FormatError(self.stream_name or self.path, line, cause)
+        return FormatError(self.shown(self.path), line, cause)
 
     @contextmanager
     def at(self, line: int | None, prefix: str = "") -> Iterator[None]:
@@ -77,30 +98,39 @@ class Source:
     @contextmanager
     def one_document(self, line: int | None, prefix: str = "") -> Iterator[None]:
         """As `at`, around the reading of one document that the next does not depend on."""
-        with skipping(self.on_bad), self.at(line, prefix):
+        with skipping(self.on_bad, hint=True), self.at(line, prefix):
             yield
 
-    def lines(self, errors: str = "strict") -> Iterator[tuple[int, str]]:
-        """Numbered lines without their ends, one at a time. `errors` is that of `open`."""
+    def lines(self, errors: str = "strict", *, ends: bool = False) -> Iterator[tuple[int, str]]:
+        """Numbered lines, one at a time, with their ends if asked. `errors` is that of `open`."""
         number = 0
-        with self._open(None, errors) as file:
+        with self._open() as binary:
+            file = io.TextIOWrapper(binary, self.encoding, errors, "" if ends else None)
             try:
                 while line := file.readline(limits.CHARACTERS + 1):
                     number += 1
                     self._check_length(len(line), number, "line")
                     # Files joined with `cat` have a BOM at the start of each part.
-                    yield number, line.rstrip("\n").lstrip(BOM)
+                    yield number, (line if ends else line.rstrip("\n")).lstrip(BOM)
             except UnicodeError as error:
                 raise self._wrong_encoding(error, number) from None
 
+    def bytes(self) -> bytes:
+        """The whole file. A character takes at most four bytes."""
+        self._check_length(self.path.stat().st_size // 4, 1, "file")  # before reading it
+        with self._open() as file:
+            content = bytearray()
+            while piece := file.read(2**20):
+                content += piece
+                self._check_length(len(content) // 4, 1, "file")
+        return bytes(content)
+
     def text(self) -> str:
         """The whole file with its line ends untouched, without a BOM."""
-        self._check_length(self.path.stat().st_size // 4, 1, "file")  # before reading it
-        with self._open("", "strict") as file:
-            try:
-                text = file.buffer.read().decode(self.encoding)
-            except UnicodeError as error:
-                raise self._wrong_encoding(error, 0) from None
+        try:
+            text = self.bytes().decode(self.encoding)
+        except UnicodeError as error:
+            raise self._wrong_encoding(error, 0) from None
         self._check_length(len(text), 1, "file")
         return text.removeprefix(BOM)
 
@@ -138,11 +168,14 @@ class Source:
         except (RecursionError, ValueError):
             raise self.error(line, "JSON nested too deeply, or with too long a number") from None
 
-    def _open(self, newline: str | None, errors: str) -> TextIO:
-        try:
-            return open(self.path, encoding=self.encoding, errors=errors, newline=newline)
-        except LookupError:
-            raise CorefError(f"--encoding: there is no encoding {self.encoding!r}") from None
+    @contextmanager
+    def _open(self) -> Iterator[IO[Any]]:
+        with open(self.path, "rb") as file:
+            try:
+                zipped = file.peek(2).startswith(GZIP)
+                yield cast(IO[Any], gzip.GzipFile(fileobj=file)) if zipped else file
+            except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+                raise self.error(None, f"this gzipped file is damaged: {error}") from None
 
     def _check_length(self, length: int, line: int, unit: str) -> None:
         if length > limits.CHARACTERS:

@@ -7,8 +7,8 @@ from typing import TextIO
 from coref_plugin._util.change_counts import Changes
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.formats import plain_text
-from coref_plugin.formats.columns import conll, conllu, ua
+from coref_plugin.formats import eml, plain_text
+from coref_plugin.formats.columns import conll, conllu, conllu_writer, ua
 from coref_plugin.formats.corpora import (
     arrau,
     corefud,
@@ -20,9 +20,16 @@ from coref_plugin.formats.corpora import (
     sara,
     semeval,
 )
-from coref_plugin.formats.json import corenlp, jsonl, label_studio
+from coref_plugin.formats.json import chat, corenlp, jsonl, label_studio, label_studio_writer
 from coref_plugin.formats.request import Parser, Request
-from coref_plugin.formats.standoff import brat, webanno
+from coref_plugin.formats.standoff import (
+    brat,
+    brat_writer,
+    inception,
+    mmax,
+    webanno,
+    webanno_writer,
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,12 @@ class Format:
     documents: Callable[[Request], Iterator[Document]] | None = None
     """In place of those two, for a corpus that chooses its own files."""
     dump: Callable[[Iterable[Document], TextIO, Changes], None] | None = None
+    files: Callable[[Document, Changes], dict[str, str]] | None = None
+    """In place of `dump`, where each document has files of its own: their contents, by suffix."""
+    config: tuple[str, str] | None = None
+    """The name and the content of a file of settings that the tool needs beside them."""
+    companions: tuple[str, ...] = ()
+    """The names of other files that belong with its own."""
     raw: bool = False
     """It holds no annotation, and gives way in a folder to a format that does."""
 
@@ -49,7 +62,15 @@ class Format:
 
 
 _ROWS = (
-    Format("webanno", webanno.parse, webanno.PATTERNS, first_lines=r"\A#FORMAT=WebAnno"),
+    Format(
+        "webanno",
+        webanno.parse,
+        webanno.PATTERNS,
+        inception.documents,
+        files=webanno_writer.files,
+        layouts=inception.LAYOUTS,
+        first_lines=r"\A#FORMAT=WebAnno",
+    ),
     Format(
         "ua",
         ua.parse,
@@ -61,12 +82,20 @@ _ROWS = (
         "conllu",
         conllu.parse,
         conllu.PATTERNS,
-        dump=conllu.dump,
+        dump=conllu_writer.dump,
         names=conllu.PATTERNS,
         first_lines=r"^#\s*(newdoc|sent_id)\b",
     ),
     Format("gap", gap.parse, gap.PATTERNS, first_lines=r"(?i)\AID\tText\tPronoun\t"),
-    Format("brat", brat.parse, brat.PATTERNS, names=brat.PATTERNS),
+    Format(
+        "brat",
+        brat.parse,
+        brat.PATTERNS,
+        files=brat_writer.files,
+        config=brat_writer.CONFIG,
+        names=brat.PATTERNS,
+        companions=("*.txt", "*.conf"),
+    ),
     Format("corefud", documents=corefud.documents, layouts=((corefud.GUM_SPLITS, "dep"),)),
     Format("ontonotes", documents=ontonotes.documents, names=ontonotes.GOLD + ontonotes.SKELETONS),
     Format("litbank", documents=litbank.documents, layouts=((litbank.FOLDS,), ("coref/conll",))),
@@ -75,8 +104,9 @@ _ROWS = (
         "arrau",
         documents=arrau.documents,
         layouts=((arrau.RST,),),
-        names=("*.header", "*_words.xml", "*_coref_level.xml"),
+        names=("*.header",),
     ),
+    Format("mmax", documents=mmax.documents, names=mmax.NAMES),
     Format("qbcoref", documents=qbcoref.documents, layouts=(("data-gold",),)),
     Format("semeval", documents=semeval.documents, names=semeval.NAMES),
     Format(
@@ -92,7 +122,10 @@ _ROWS = (
         "label_studio",
         label_studio.parse,
         label_studio.PATTERNS,
-        json_keys=r'"(annotation_id|lead_time|was_cancelled|from_name)"\s*:'
+        dump=label_studio_writer.dump,
+        config=label_studio_writer.CONFIG,
+        companions=(label_studio_writer.CONFIG[0],),
+        json_keys=r'"(annotation_id|lead_time|was_cancelled|from_name|model_version)"\s*:'
         r'|\A\[[\s\S]*"(annotations|annotator|labels)"\s*:',
     ),
     Format(
@@ -101,12 +134,17 @@ _ROWS = (
         corenlp.PATTERNS,
         json_keys=r'"corefs"\s*:|"sentences"\s*:\s*\[\s*\{',
     ),
+    Format("chat", chat.parse, chat.PATTERNS, raw=True, json_keys=chat.KEYS),
     Format("jsonl", jsonl.parse, jsonl.PATTERNS, dump=jsonl.dump, json_keys=r"\A"),
     Format("text", plain_text.parse, plain_text.PATTERNS, raw=True),
+    Format("markdown", plain_text.parse, plain_text.MARKDOWN, raw=True),
+    Format("eml", eml.parse, eml.PATTERNS, raw=True),
+    Format("vtt", plain_text.parse_captions, plain_text.VTT, raw=True),
+    Format("srt", plain_text.parse_captions, plain_text.SRT, raw=True),
 )
 FORMATS = {row.name: row for row in _ROWS}
 READABLE = tuple(sorted(FORMATS))
-WRITABLE = tuple(name for name in READABLE if FORMATS[name].dump)
+WRITABLE = tuple(name for name in READABLE if FORMATS[name].dump or FORMATS[name].files)
 
 
 def named(name: str, *, to_write: bool = False) -> Format:

@@ -20,7 +20,7 @@ def count_pairs(pairs: Iterable[Pair], singletons: bool | str = True) -> Counts:
 def score(
     gold: Iterable[Document], predicted: Iterable[Document], *, singletons: bool | str = True
 ) -> dict[str, Any]:
-    """What `coref score --json` prints. Documents are matched by id and must have the same words.
+    """What `coref score --json` prints. Documents are matched by id and must have the same text.
 
     `singletons` is "count" (or True), "drop" (or False) or "drop-predicted".
     """

@@ -108,3 +108,39 @@ def test_every_case_of_the_reference_scorer(capsys):
             assert found == pytest.approx(expected, abs=1e-4), (case["id"], metric)
             checked += 1
     assert checked == 91
+
+
+def test_another_tools_output_is_scored_by_characters(tmp_path, capsys):
+    words = "`` Ada 's dog-walker -LRB- Bo -RRB- ca n't find her . ''".split()
+    gold = {"id": "d", "sentences": [words], "clusters": [[[1, 2], [10, 10]], [[3, 3], [5, 5]]]}
+    text = "“Ada's dog-walker  (Bo) can't\r\nfind her.”"
+    clusters = [[[1, 6], [36, 39]], [[7, 10], [20, 22]]]
+    quotes = [[text[start:end] for start, end in cluster] for cluster in clusters]
+    assert quotes == [["Ada's", "her"], ["dog", "Bo"]]
+    (tmp_path / "gold.jsonl").write_text(json.dumps(gold))
+    theirs = {"text": text, "clusters": clusters, "clusters_strings": quotes}
+    (tmp_path / "theirs.jsonl").write_text(json.dumps(theirs))
+    for files in ["gold", "theirs"], ["theirs", "gold"]:
+        scores = scored(capsys, *(tmp_path / f"{name}.jsonl" for name in files), "--by-link-type")
+        assert (scores["mentions"]["f1"], scores["muc"]["f1"]) == (0.75, 0.5)
+
+
+def test_the_prediction_is_scored_and_not_the_gold_beside_it(tmp_path, capsys):
+    path = tmp_path / "out.jsonlines"
+    path.write_text(
+        json.dumps({"sentences": WORDS, "clusters": GOLD, "predicted_clusters": GOLD[:1]})
+    )
+    assert scored(capsys, path, path)["muc"] == pytest.approx(
+        {"recall": 0.5, "precision": 1, "f1": 2 / 3}
+    )
+
+
+def test_skip_bad_scores_the_documents_that_all_sides_have(write, capsys):
+    files = (
+        write("gold", GOLD, ids="abcd"),
+        write("new", GOLD, ids="abc"),
+        write("old", [], ids="bcd"),
+    )
+    assert main(["score", *files[:2], "--baseline", files[2], "--skip-bad"]) == 0
+    output = capsys.readouterr()
+    assert "documents: 2," in output.out and "scoring 2 of the 4" in output.err

@@ -17,6 +17,11 @@ def cross(one, other):
     return one[0] < other[0] <= one[1] < other[1]
 
 
+def is_across(document):
+    sentence_of = [n for n, sentence in enumerate(document.sentences) for _ in sentence]
+    return lambda span: sentence_of[span[0]] != sentence_of[span[1]]
+
+
 @st.composite
 def documents(draw):
     """With nested mentions, mentions of two entities that cross, and repeated spans."""
@@ -35,13 +40,20 @@ def documents(draw):
     return Document(name, sentences, sorted(clusters), draw(st.sampled_from([speakers, None])))
 
 
-@pytest.mark.parametrize("format", formats.WRITABLE)
+@pytest.mark.parametrize("format", ["conll", "conllu", "jsonl"])
 @settings(derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck))
 @given(st.lists(documents(), max_size=2))
 def test_round_trip(tmp_path, format, written):
     formats.write(written, tmp_path / "out", format)
     back = read(tmp_path / "out", format)
-    assert [replace(document, clusters=sorted(document.clusters)) for document in back] == written
+    for document, original in zip(back, written, strict=True):
+        if format == "conllu" and document.sentences != original.sentences:
+            # It joins the sentences that a mention crosses, under the first one's speaker.
+            assert document.words == original.words and any(
+                map(is_across(original), original.mentions)
+            )
+            document = replace(document, sentences=original.sentences, speakers=original.speakers)
+        assert replace(document, clusters=sorted(document.clusters)) == original
 
 
 @pytest.mark.parametrize("format", ["conll", "conllu"])

@@ -24,6 +24,9 @@ class Brackets:
             cause = f"over the limit of {limits.NESTING:,} mentions open at once"
             raise self._source.error(line, cause)
 
+    def is_open(self, label: str) -> bool:
+        return bool(self._stacks.get(label))
+
     def close(self, label: str, last: int, line: int) -> Span:
         if not self._stacks[label]:
             cause = f"unbalanced bracket: {label[:40]}) closes a mention that was never opened"
@@ -40,10 +43,10 @@ class Brackets:
 def bracket_items(
     clusters: list[list[Span]],
     changes: Changes,
-    opening: Callable[[int], str],
+    opening: Callable[[int, Span], str],
     closing: Callable[[int], str],
 ) -> dict[int, list[str]]:
-    """Each word's brackets in an order that reads back. The two functions label a cluster."""
+    """Each word's brackets in an order that reads back. The two functions label a mention."""
     mentions = sorted(
         (first, -last, number)
         for number, cluster in enumerate(clusters)
@@ -52,9 +55,9 @@ def bracket_items(
     opens, closes, singles = defaultdict(list), defaultdict(list), defaultdict(list)
     for first, negated, number in mentions:
         if first == -negated:
-            singles[first].append(f"({opening(number)})")
+            singles[first].append(f"({opening(number, (first, first))})")
         else:
-            opens[first].append(f"({opening(number)}")
+            opens[first].append(f"({opening(number, (first, -negated))}")
             closes[-negated].append(f"{closing(number)})")
     # Without a separator, an opening bracket must never stand before a closing one.
     return {

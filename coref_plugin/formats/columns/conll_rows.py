@@ -12,6 +12,9 @@ from coref_plugin.formats.source import Source
 
 DIRECTIVE = re.compile(r"#[ \t]*(begin|end)[ \t]+document\b(.*)", re.IGNORECASE)
 CELL = re.compile(r"[-_]|(?:\([^()|*\s]++\)?|[^()|*\s]++\)|\|)++")
+NUMBERED = re.compile(r"(?:\(\d++\)?|\d++\)|\|)++")
+RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+EMPTY_NODE = re.compile(r"\d+\.\d+")
 # A row as a spreadsheet saves it.
 SEPARATED = re.compile(r".+[,;](?:[-_][,;]?|\([\d()|]+|\d+\))")
 
@@ -22,6 +25,10 @@ class Row:
     text: str
     cells: list[str]
     after_blank: bool
+    is_word: bool = True
+    before: tuple["Row", ...] = ()
+    after: tuple["Row", ...] = ()
+    """The rows of multiword tokens and empty nodes that go with this word."""
 
 
 @dataclass
@@ -30,6 +37,10 @@ class Block:
 
     header: str | None = None
     rows: list[Row] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    start: int = 1
+    """All its lines as the file has them, and the number of the first."""
+    ended: bool = False
     stray: bool = False
     """It has no header, in a file whose other documents have."""
 
@@ -43,21 +54,36 @@ def blocks(source: Source) -> Iterator[Block]:
         if not stripped:
             blank = True
         elif directive := DIRECTIVE.match(stripped):
-            begins = directive[1].lower() == "begin"
-            headed = headed or begins
-            yield from _finished(block, headed)
-            block = Block(directive[2].strip() if begins else None)
+            if directive[1].lower() == "begin":
+                block.stray = block.header is None and (headed or not block.ended)
+                headed = True
+                if _is_document(block):
+                    yield block
+                    block = Block(start=line)
+                block = Block(directive[2].strip(), lines=block.lines, start=block.start)
+            else:
+                block.ended = True
         else:
-            block.rows.append(Row(line, text, _cells(stripped), blank))
+            row = Row(line, text, _cells(stripped), blank)
             blank = False
-            if len(block.rows) > limits.WORDS:
-                raise source.error(line, limits.TOO_MANY_WORDS)
+            if block.ended and not _is_remark(row):
+                yield from _finished(block, headed)
+                block = Block(start=line)
+            if not block.ended:
+                block.rows.append(row)
+        block.lines.append(text)
+        if len(block.rows) > limits.WORDS or len(block.lines) > 3 * limits.WORDS:
+            raise source.error(line, limits.TOO_MANY_WORDS)
     yield from _finished(block, headed)
+
+
+def _is_document(block: Block) -> bool:
+    return block.header is not None or not all(map(_is_remark, block.rows))
 
 
 def _finished(block: Block, headed: bool) -> Iterator[Block]:
     block.stray = headed and block.header is None
-    if block.header is not None or not all(map(_is_remark, block.rows)):
+    if _is_document(block):
         yield block
 
 
@@ -78,6 +104,7 @@ def word_column(rows: list[Row]) -> int:
 def sentences(rows: list[Row], column: int, source: Source) -> list[list[Row]]:
     """The rows that are words, in sentences."""
     words: list[Row] = []
+    others: list[Row] = []
     blank = False
     for row in rows:
         blank = blank or row.after_blank
@@ -87,11 +114,24 @@ def sentences(rows: list[Row], column: int, source: Source) -> list[list[Row]]:
             continue
         if column == 0 and "\t" in row.text.strip():
             row.cells = [cell.strip(" ") for cell in row.text.split("\t") if cell.strip(" ")]
+            row.cells[-1] = _joined(row.cells[-1])
+        number = row.cells[column - 1] if 0 < column < len(row.cells) else ""
+        if not number.isdecimal() and (RANGE.fullmatch(number) or EMPTY_NODE.fullmatch(number)):
+            row.is_word = False
+            if "." in number and words and not blank and not others:
+                words[-1].after += (row,)
+            else:
+                others.append(row)
+            continue
         if not _fits(row, column):
             cause = f"the other rows have a number in column {column} and then the word"
             raise source.error(row.line, cause)
         row.after_blank, blank = blank, False
+        if others:
+            row.before, others = tuple(others), []
         words.append(row)
+    if others:
+        raise source.error(others[0].line, "no word follows this multiword token or empty node")
     grouped: list[list[Row]] = []
     for row, starts in zip(words, _sentence_starts(words, column)):
         if starts or not grouped:
@@ -129,11 +169,20 @@ def _sentence_starts(rows: list[Row], column: int) -> list[bool]:
 def _cells(text: str) -> list[str]:
     """In a row that tabs separate throughout, a word or a speaker may hold spaces."""
     cells = text.split("\t")
+    if cells[1:] and " " not in cells[0].rstrip(" "):
+        cells[-1] = _joined(cells[-1])
     if " " in cells[0].rstrip(" ") or " " in cells[-1].lstrip(" "):
         return BLANKS.split(text)
     if " " in text or "" in cells:
         return [cell.strip(" ") for cell in cells if cell.strip(" ")]
     return cells
+
+
+def _joined(cell: str) -> str:
+    """Brackets that have spaces between them are one cell."""
+    if " " in cell and NUMBERED.fullmatch(joined := "|".join(cell.split())):
+        return joined
+    return cell
 
 
 def _suggested_column(cells: list[str]) -> int:

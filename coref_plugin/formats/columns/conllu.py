@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TextIO
 
-from coref_plugin._util.change_counts import Changes
-from coref_plugin.document import Document, Span
-from coref_plugin.formats.columns.brackets import Brackets, bracket_items
-from coref_plugin.formats.columns.cells import BLANKS, as_cell, count_losses
+from coref_plugin.document import Columns, Document, Span
+from coref_plugin.formats.columns.brackets import Brackets
+from coref_plugin.formats.columns.cells import BLANKS
 from coref_plugin.formats.columns.conllu_rows import Sentences, documents_of
+from coref_plugin.formats.columns.kept import checksum
 from coref_plugin.formats.source import Source
 
 PATTERNS = ("*.conllu",)
@@ -26,6 +25,21 @@ class Entities(Sentences):
         self.entities: dict[str, list[Span]] = {}
         # For each entity, the discontinuous mentions that still lack a part: line and first word.
         self.unfinished: dict[str, list[tuple[int, int]]] = {}
+        self.lines: list[str] = []
+        self.word_lines: list[int] = []
+
+    def read(self, text: str, line: int) -> None:
+        words = len(self.speakers)
+        if text or (self.lines and self.lines[-1]):
+            self.lines.append(text)
+        super().read(text, line)
+        if len(self.speakers) > words:
+            self.word_lines.append(len(self.lines) - 1)
+
+    def document(self) -> Document:
+        document = super().document()
+        document.columns = Columns("conllu", self.lines, self.word_lines, checksum(document))
+        return document
 
     def cells(self, text: str, line: int) -> list[str]:
         cells = text.split("\t")
@@ -33,6 +47,7 @@ class Entities(Sentences):
             cells = BLANKS.split(text)
         if len(cells) != 10:
             raise self.source.error(line, f"CoNLL-U has 10 columns, but this row has {len(cells)}")
+        self.lines[-1] = "\t".join(cells)
         return cells
 
     def annotate(self, cells: list[str], first: int, last: int, line: int) -> None:
@@ -79,59 +94,3 @@ class Entities(Sentences):
 
 def parse(source: Source) -> Iterator[Document]:
     return documents_of(source, Entities)
-
-
-def dump(documents: Iterable[Document], file: TextIO, changes: Changes) -> None:
-    """There is no syntax to write: each word hangs from the root, and heads are first words."""
-    entities = sentences = 0  # CorefUD wants ids that are unique in the file.
-    for document in documents:
-        count_losses(document, changes)
-        file.write(f"# newdoc id = {as_cell(document.id, 'ids', changes)}\n")
-        file.write("# global.Entity = eid-etype-head-other\n")
-        if document.genre:
-            file.write(f"# meta::genre = {as_cell(document.genre, 'genres', changes)}\n")
-        items = _items(document, entities + 1, changes)
-        entities += len(document.clusters)
-        start = 0
-        for sentence in filter(None, document.sentences):
-            sentences += 1
-            file.write(f"# sent_id = {sentences}\n")
-            file.writelines(_sentence(document, sentence, start, items, changes))
-            start += len(sentence)
-
-
-def _items(document: Document, first_id: int, changes: Changes) -> dict[int, list[str]]:
-    sentence_of = [number for number, sentence in enumerate(document.sentences) for _ in sentence]
-    changes["mentions written across sentences, which CorefUD's own tools may refuse"] += sum(
-        sentence_of[first] != sentence_of[last] for first, last in document.mentions
-    )
-    return bracket_items(
-        document.clusters,
-        changes,
-        opening=lambda number: f"e{first_id + number}--1",
-        closing=lambda number: f"e{first_id + number}",
-    )
-
-
-def _sentence(
-    document: Document,
-    sentence: list[str],
-    start: int,
-    items: dict[int, list[str]],
-    changes: Changes,
-) -> Iterator[str]:
-    stop = start + len(sentence)
-    speakers = document.speakers[start:stop] if document.speakers else [""]
-    changes["sentences given to the first of their speakers"] += len(set(speakers)) > 1
-    if speakers[0]:
-        yield f"# speaker = {as_cell(speakers[0], 'speakers', changes)}\n"
-    words = [as_cell(word, "words", changes) for word in sentence]
-    offsets = (document.offsets or [])[start:stop]
-    glued = {n for n in range(len(offsets) - 1) if offsets[n][1] == offsets[n + 1][0]}
-    text = "".join(word if n in glued else f"{word} " for n, word in enumerate(words))
-    yield f"# text = {text[:-1]}\n"
-    for number, word in enumerate(words):
-        misc = ["Entity=" + "".join(items[start + number])] if start + number in items else []
-        misc += ["SpaceAfter=No"] * (number in glued)
-        yield f"{number + 1}\t{word}\t_\t_\t_\t_\t0\t_\t_\t{'|'.join(misc) or '_'}\n"
-    yield "\n"

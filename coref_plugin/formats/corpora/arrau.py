@@ -7,17 +7,17 @@ from coref_plugin.document import Document
 from coref_plugin.formats.columns import ua
 from coref_plugin.formats.files import find, matches, walk
 from coref_plugin.formats.request import Request
-from coref_plugin.formats.standoff import mmax
+from coref_plugin.formats.standoff import mmax, mmax_project
 
 RST = "RST_DTreeBank"
-WORDS = (f"*{mmax.WORDS}",)
+WORDS = (f"*{mmax_project.WORDS}",)
 
 
 def documents(request: Request) -> Iterator[Document]:
     if not request.path.is_dir():
         files = request.in_split([request.path])
         if matches(request.path, ["*.xml", "*.header", "*.mmax"]):
-            return request.each(map(mmax.words_file, files), mmax.parse)
+            return request.each(files, mmax.parse)
         return request.each(files, ua.parse)
     for file in walk(request.path):
         if RST in file.relative_to(request.path).parts[:-1]:

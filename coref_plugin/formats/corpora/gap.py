@@ -17,7 +17,7 @@ def parse(source: Source) -> Iterator[Document]:
         if not line.strip():
             continue
         cells = line.split("\t")
-        with source.at(number):
+        with source.one_document(number) if header else source.at(number):
             if not header:
                 header = [cell.strip().lower() for cell in cells]
                 if missing := [name for name in _COLUMNS if name not in header]:
@@ -38,7 +38,13 @@ def _document(row: dict[str, str], source: Source) -> Document:
             clusters[0].append(_span(row, name))
         else:
             clusters.append([_span(row, name)])
-    return tokenise(row["text"], id=row["id"], char_clusters=clusters, changes=source.changes)
+    return tokenise(
+        row["text"],
+        id=row["id"],
+        char_clusters=clusters,
+        changes=source.changes,
+        find_speakers=False,
+    )
 
 
 def _span(row: dict[str, str], column: str) -> tuple[int, int]:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from coref_plugin._util.change_counts import Changes
 from coref_plugin.document import Document
 from coref_plugin.formats.columns import conll
+from coref_plugin.formats.columns.kept import respelt
 from coref_plugin.formats.corpora.selection import in_language
-from coref_plugin.formats.files import find, matches
+from coref_plugin.formats.files import find, matches, walk
 from coref_plugin.formats.request import Request, named_split
 from coref_plugin.formats.source import Source
 
@@ -27,6 +29,10 @@ def documents(request: Request) -> Iterator[Document]:
     # The usual preparation leaves train.english.v4_gold_conll beside the tree it was joined from.
     joined = {_part(request, file) for file in files if _is_joined(file)}
     files = [file for file in files if _is_joined(file) or _part(request, file) not in joined]
+    others = sum(matches(file, ["*.conll"]) for file in walk(request.path))
+    Changes({".conll files left out, as this is read as ontonotes": others}).warn(
+        request.shown(request.path)
+    )
     return request.each(files, _parse)
 
 
@@ -50,8 +56,7 @@ def _parse(source: Source) -> Iterator[Document]:
         words = document.words
         analysed = 2 * sum(word.count("#") > 1 for word in words) > len(words)
         clean = _arabic if analysed or _language(source.path) == "ar" else _unescaped
-        document.sentences = [list(map(clean, sentence)) for sentence in document.sentences]
-        yield document
+        yield respelt(document, [list(map(clean, sentence)) for sentence in document.sentences])
 
 
 def _unescaped(word: str) -> str:

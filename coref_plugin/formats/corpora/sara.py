@@ -55,6 +55,7 @@ def _parse(source: Source, root: Path) -> Iterator[Document]:
             id=f"{section}/{name}",
             char_clusters=map(sorted, clusters[name].values()),
             changes=source.changes,
+            find_speakers=False,
         )
 
 

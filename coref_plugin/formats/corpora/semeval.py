@@ -9,6 +9,7 @@ from pathlib import Path
 from coref_plugin._util.change_counts import Changes
 from coref_plugin.document import Document
 from coref_plugin.formats.columns import conll
+from coref_plugin.formats.columns.kept import respelt
 from coref_plugin.formats.corpora.empty_tokens import drop_words
 from coref_plugin.formats.corpora.selection import in_language
 from coref_plugin.formats.files import find
@@ -59,11 +60,11 @@ def _parse(source: Source, language: str) -> Iterator[Document]:
             document = drop_words(
                 document, lambda word: word == "_", "elided subjects", source.changes
             )
-        document.sentences = [
+        sentences = [
             [_word(word, language, source.changes) for word in sentence]
             for sentence in document.sentences
         ]
-        yield document
+        yield respelt(document, sentences)
 
 
 def _word(word: str, language: str, changes: Changes) -> str:

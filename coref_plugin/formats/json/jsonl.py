@@ -12,9 +12,11 @@ from coref_plugin._util.change_counts import Changes
 from coref_plugin._util.validation import Identifier, Text, Whole, Words, validated
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.formats.json import dialects
 from coref_plugin.formats.source import Source
 from coref_plugin.limits import check_unicode
-from coref_plugin.text.offsets import align, with_mentions
+from coref_plugin.text.chat import from_messages
+from coref_plugin.text.offsets import align, checked_offsets, is_aligned, with_mentions
 from coref_plugin.text.tokenise import tokenise
 
 PATTERNS = ("*.jsonl", "*.jsonlines", "*.ndjson", "*.json")
@@ -40,6 +42,16 @@ class _Line(BaseModel):
         None, description=_SPEAKERS
     )
     genre: Text | None = None
+    offsets: list[tuple[Whole, Whole]] | None = Field(
+        None, description="[start, end] for each word"
+    )
+    addressees: list[Identifier | None] | list[list[Identifier | None]] | None = Field(
+        None, description=_SPEAKERS
+    )
+    speaker_labels: list[tuple[Whole, Whole, Text]] | None = Field(
+        None, description="a list of [first word, last word, name]"
+    )
+    messages: Any = None
 
 
 def parse(source: Source) -> Iterator[Document]:
@@ -48,12 +60,37 @@ def parse(source: Source) -> Iterator[Document]:
     lines = source.lines("surrogateescape" if source.on_bad else "strict")
     filled = peekable((line, text) for line, text in lines if text.strip())
     whole = filled and WHOLE_FILE.match(filled.peek()[1].strip())
+    source.annotated = False
     for position, (line, item) in enumerate(source.json_values() if whole else filled):
         with source.one_document(line):
             value = item if whole else source.json(check_unicode(item), line)
+            source.annotated = source.annotated or dialects.has_clusters(value)
             yield from_json(
-                value, id=f"{prefix}{position}", language=source.language, changes=source.changes
+                value,
+                id=f"{prefix}{position}",
+                language=source.language,
+                changes=source.changes,
+                predicted=source.predicted,
+                find_speakers=source.find_speakers,
             )
+
+
+def is_own(start: str) -> bool:
+    """Whether the first object in the start of a file has our keys, and not another format's."""
+    try:
+        first = json.JSONDecoder().raw_decode(start.lstrip("[ \t\n"))[0]
+    except (ValueError, RecursionError):
+        return False
+    if not isinstance(first, dict) or "mention_clusters" in first:
+        return False
+    match first:
+        case _ if dialects.has_clusters(first):
+            return True
+        case {"annotation_id": _} | {"corefs": _} | {"sentences": [dict(), *_]}:
+            return False
+        case {"text": str()} | {"sentences": list()}:
+            return True
+    return False
 
 
 def dump(documents: Iterable[Document], file: TextIO, changes: Changes) -> None:
@@ -72,18 +109,31 @@ def to_json(document: Document) -> dict[str, Any]:
     if (char_clusters := document.char_clusters) is not None:
         value["text"] = document.text
         value["char_clusters"] = [[list(span) for span in cluster] for cluster in char_clusters]
+        if not is_aligned(document):
+            value["offsets"] = [list(word) for word in document.offsets or []]
     if document.speakers is not None:
         value["speakers"] = list(document.speakers)
+    if document.addressees is not None:
+        value["addressees"] = list(document.addressees)
+    if document.speaker_labels is not None:
+        value["speaker_labels"] = [list(label) for label in document.speaker_labels]
     if document.genre is not None:
         value["genre"] = document.genre
     return value
 
 
 def from_json(
-    value: Any, *, id: str = "", language: str = "en", changes: Changes | None = None
+    value: Any,
+    *,
+    id: str = "",
+    language: str = "en",
+    changes: Changes | None = None,
+    predicted: bool = False,
+    find_speakers: bool = True,
 ) -> Document:
     """Read one decoded line. `id` names a document that has none of its own.
 
+    With `predicted`, a tool's predicted clusters are read in place of the gold ones beside them.
     What had to be adjusted is added to `changes`, or else logged as a warning.
     """
     if not isinstance(value, Mapping):
@@ -92,12 +142,13 @@ def from_json(
     fields = {str(key).lower(): item for key, item in value.items() if item is not None}
     if "mention_clusters" in fields:
         raise CorefError('"mention_clusters" belongs to the preco format: use --from preco')
+    fields = dialects.translated(fields, predicted, counted)
     if changes is not None:
         unknown = (key for key in fields if key not in _Line.model_fields)
         counted.update(f"values of the key {key[:40]!r} ignored" for key in unknown)
     line = validated(_Line, fields)
     name = next(name for name in (line.id, line.doc_key, id) if name is not None)
-    document = _document(line, name, language, counted)
+    document = _document(line, name, language, find_speakers, counted)
     document.genre = line.genre
     for kind, lists in ("sentences", document.sentences), ("clusters", document.clusters):
         counted[f"empty {kind} dropped"] += lists.count([])
@@ -108,7 +159,9 @@ def from_json(
     return document
 
 
-def _document(line: _Line, name: str, language: str, changes: Changes) -> Document:
+def _document(
+    line: _Line, name: str, language: str, find_speakers: bool, changes: Changes
+) -> Document:
     text, sentences = line.text, line.sentences
     if isinstance(line.document, str):
         if text not in (None, line.document):
@@ -116,6 +169,13 @@ def _document(line: _Line, name: str, language: str, changes: Changes) -> Docume
         text = line.document
     elif line.document is not None and sentences is None:
         sentences = [line.document]
+    raw: dict[str, Any] = {"id": name, "language": language, "find_speakers": find_speakers}
+    if line.messages is not None:
+        if text is None and sentences is None and isinstance(line.messages, list):
+            if line.clusters or line.char_clusters:
+                raise CorefError('"messages" cannot have clusters; give them with a "text"')
+            return from_messages(line.messages, changes=changes, **raw)
+        changes["values of the key 'messages' ignored"] += 1
     if sentences is None:
         if text is None:
             raise CorefError('a document needs "text" (a string) or "sentences" (lists of words)')
@@ -124,13 +184,14 @@ def _document(line: _Line, name: str, language: str, changes: Changes) -> Docume
                 '"clusters" and "speakers" count words, so they need "sentences". '
                 'With "text" alone, give "char_clusters"'
             )
-        return tokenise(
-            text, id=name, language=language, char_clusters=line.char_clusters, changes=changes
-        )
+        return tokenise(text, char_clusters=line.char_clusters, changes=changes, **raw)
     document = Document(name, sentences, line.clusters or [])
+    document.speaker_labels = line.speaker_labels
     _check_spans(document)
+    if line.addressees is not None:
+        document.addressees = _speakers(line.addressees, sentences, "addressees")
     if line.speakers is not None:
-        document.speakers = _speakers(line.speakers, sentences)
+        document.speakers = _speakers(line.speakers, sentences, "speakers")
     if text is not None:
         return _with_text(document, text, line, changes)
     if line.char_clusters:
@@ -139,8 +200,11 @@ def _document(line: _Line, name: str, language: str, changes: Changes) -> Docume
 
 
 def _with_text(document: Document, text: str, line: _Line, changes: Changes) -> Document:
-    sentences = align(text, document.sentences)
-    document.text, document.offsets = text, [word for sentence in sentences for word in sentence]
+    document.text = text
+    if line.offsets is None:
+        document.offsets = [word for each in align(text, document.sentences) for word in each]
+    else:
+        document.offsets = checked_offsets(text, line.offsets, len(document.words))
     if line.char_clusters is None:
         return document
     if line.clusters is None:
@@ -154,7 +218,7 @@ def _with_text(document: Document, text: str, line: _Line, changes: Changes) -> 
 
 def _check_spans(document: Document) -> None:
     count = sum(map(len, document.sentences))
-    for cluster in document.clusters:
+    for cluster in *document.clusters, [label[:2] for label in document.speaker_labels or []]:
         for first, last in cluster:
             if not 0 <= first <= last < count:
                 raise CorefError(
@@ -163,7 +227,7 @@ def _check_spans(document: Document) -> None:
                 )
 
 
-def _speakers(names: list[Any], sentences: list[list[str]]) -> list[str]:
+def _speakers(names: list[Any], sentences: list[list[str]], key: str) -> list[str]:
     lengths = [len(sentence) for sentence in sentences]
     if names and isinstance(names[0], list):
         fits = list(map(len, names)) == lengths
@@ -173,5 +237,5 @@ def _speakers(names: list[Any], sentences: list[list[str]]) -> list[str]:
             names = [name for name, length in zip(names, lengths) for _ in range(length)]
         fits = len(names) == sum(lengths)
     if not fits:
-        raise CorefError(f'"speakers" must be {_SPEAKERS}; found {len(names)} names')
+        raise CorefError(f'"{key}" must be {_SPEAKERS}; found {len(names)} names')
     return [name or "" for name in names]

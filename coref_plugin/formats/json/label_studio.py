@@ -11,9 +11,10 @@ from coref_plugin.errors import CorefError, FormatError
 from coref_plugin.formats.source import Source
 from coref_plugin.formats.standoff.links import Links
 from coref_plugin.formats.standoff.quotes import Quote, place
-from coref_plugin.text.tokenise import tokenise
 
 PATTERNS = ("*.json",)
+DOCUMENT_ID = "coref_id"
+"""Our field of a task's data. Label Studio numbers the tasks afresh as it imports them."""
 # How a task names a text that is kept elsewhere.
 ADDRESSES = ("/data/", "http://", "https://", "s3://", "gs://", "azure-blob://")
 
@@ -24,11 +25,13 @@ class _Task(BaseModel):
     annotations: list[dict[str, Any]] | None = None
     completions: list[dict[str, Any]] | None = None
     """The name of `annotations` in old exports."""
+    predictions: list[Any] | None = None
 
 
 class _Result(BaseModel):
     id: Identifier | None = None
     type: Any = None
+    from_name: Any = None
     to_name: Any = None
     value: dict[str, Any] = {}
     from_id: Identifier | None = None
@@ -51,7 +54,7 @@ def parse(source: Source) -> Iterator[Document]:
     for position, (line, value) in enumerate(source.json_values()):
         with source.one_document(line):
             task = _task(value)
-            name = task.id or str(position)
+            name = str(task.data.get(DOCUMENT_ID) or task.id or position)
             with source.at(line, f"task {name}: "):
                 if annotation := _annotation(task, source):
                     yield _document(name, task.data, annotation, line, source)
@@ -70,7 +73,14 @@ def _task(value: Any) -> _Task:
 
 
 def _annotation(task: _Task, source: Source) -> _Annotation | None:
-    """The one marked as ground truth, or else the latest."""
+    """The one marked as ground truth, or else the latest.
+
+    An export has a list of annotations for every task, so predictions are read only from tasks
+    that are yet to be imported. What nobody has checked must not pass for labelled data.
+    """
+    if task.annotations is None and task.completions is None and task.predictions:
+        source.changes["tasks read from their pre-annotation"] += 1
+        return validated(_Annotation, task.predictions[-1])
     found = [a for a in task.annotations or task.completions or [] if not a.get("was_cancelled")]
     if not found:
         source.changes["tasks with no annotation skipped"] += 1
@@ -98,9 +108,12 @@ def _document(
         elif "start" in result.value:
             region = validated(_Region, result.value)
             words = region.text if isinstance(region.text, str) else None
-            quote = Quote(line, [(region.start, region.end)], words)
+            quote = Quote(line, [(region.start, region.end)], words, may_be_partial=True)
             # Each control that was used on a region gives one result.
-            regions.setdefault(result.id or str(number), (quote, []))[1].extend(region.labels or [])
+            key = result.id or str(number)
+            regions.setdefault(key, (quote, []))[1].extend(region.labels or [])
+            if answer := _answer(result.value):
+                links.attribute(key, str(result.from_name), answer)
             targets.add(str(result.to_name))
         else:
             source.changes["results that are not regions or relations ignored"] += 1
@@ -111,23 +124,24 @@ def _document(
     text, spans = _placed(data, targets, [quote for quote, _ in regions.values()], source)
     for (key, (_, labels)), span in zip(regions.items(), spans):
         links.mention(key, span, labels)
-    return tokenise(
-        text,
-        id=name,
-        language=source.language,
-        char_clusters=links.clusters(),
-        changes=source.changes,
-    )
+    return links.document(text, name)
+
+
+def _answer(value: dict[str, Any]) -> str:
+    """What was typed or chosen for a region, in a TextArea, a Number or Choices."""
+    lists = (value.get(key) for key in ("text", "choices"))
+    given = next((found for found in lists if isinstance(found, list)), [value.get("number", "")])
+    return " ".join(map(str, given)).strip()
 
 
 def _placed(
     data: dict[str, Any], targets: set[str], quotes: list[Quote], source: Source
 ) -> tuple[str, list[CharSpan]]:
     """The export does not say which field was shown, so take the likeliest that the quotes fit."""
-    keys = [key for key, value in data.items() if isinstance(value, str)]
+    keys = [key for key, value in data.items() if isinstance(value, str) and key != DOCUMENT_ID]
     keys.sort(key=lambda key: (key not in targets, key != "text", -len(data[key])))
     texts = [data[key] for key in keys]
-    texts = [text for text in texts if not text.startswith(ADDRESSES) or " " in text]
+    texts = [text for text in texts if not text.startswith(ADDRESSES) or len(text.split()) > 1]
     if not texts:
         raise CorefError('"data" holds no text; import the text itself, and not its address')
     errors = []

@@ -61,9 +61,7 @@ def _content(source: Source) -> tuple[bytes | str, int]:
         text = source.text()
         return text.lstrip(), text.count("\n", 0, len(text) - len(text.lstrip()))
     # With no encoding named, the file's own declaration holds.
-    with open(source.path, "rb") as file:
-        data = file.read(limits.CHARACTERS + 1)
+    data = source.bytes().removeprefix(codecs.BOM_UTF8)
     if len(data) > limits.CHARACTERS:
         raise source.error(1, f"the file is over the limit of {limits.CHARACTERS:,} bytes")
-    data = data.removeprefix(codecs.BOM_UTF8)
     return data.lstrip(), data.count(b"\n", 0, len(data) - len(data.lstrip()))

@@ -7,10 +7,11 @@ from typing import Any
 
 from coref_plugin import formats
 from coref_plugin._util.files import STANDARD, AnyPath, is_stream
+from coref_plugin._util.progress import quiet_libraries
 from coref_plugin.archive.unpacking import locate, stamp
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.formats.writing import by_suffix
+from coref_plugin.formats.writing import by_suffix, writes_folder
 from coref_plugin.inference.corpus.job import Job, Summary
 from coref_plugin.inference.corpus.outputs import Writer, output_format
 from coref_plugin.inference.corpus.parts import Worker
@@ -41,21 +42,24 @@ def predict_files(
     Bad documents are reported and skipped. A run that writes a file resumes after a kill.
     """
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-    if Path(output).expanduser().is_dir() or os.fspath(output).endswith("/"):
+    to = output_format(to, output)
+    is_folder = Path(output).expanduser().is_dir() or os.fspath(output).endswith("/")
+    if is_folder and not (to in formats.WRITABLE and writes_folder(output, to)):
         raise CorefError(f"{output} is a folder; name a file to write")
     output = output if is_stream(output) else Path(output).expanduser()
     worker = Worker.from_environment()
     if worker.count > 1 and any(map(is_stream, [*paths, output])):
         raise CorefError("under torchrun, the input and the output (-o) must be files")
     locate(model)
-    writer = _writer(output_format(to, output), gold, singletons, paths, output, reading)
+    writer = _writer(to, gold, singletons, paths, output, reading)
     job = Job(writer, worker, quiet)
     reading |= {"with_text": True, "skip_bad": job.skip}
     reading["exclude" if _is_earlier_output(output, paths, reading) else "output"] = output
     documents = formats.read(paths, **reading)
 
     device = f"cuda:{worker.local_rank}" if device == "cuda" else device
-    resolver = load(model, runtime=runtime, device=device, encoder_folder=encoder_folder)
+    with quiet_libraries(quiet):
+        resolver = load(model, runtime=runtime, device=device, encoder_folder=encoder_folder)
     options: dict[str, Any] = {
         "singletons": singletons,
         "threshold": threshold,

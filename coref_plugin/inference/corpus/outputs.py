@@ -8,6 +8,7 @@ from coref_plugin import formats
 from coref_plugin._util.files import AnyPath, atomic_write
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.formats.files import without_gz
 from coref_plugin.formats.writing import by_suffix
 from coref_plugin.text.english.resolved_text import resolve_text
 from coref_plugin.text.spans import with_text
@@ -19,7 +20,9 @@ _SUFFIXES = {".txt": "resolved", ".html": "html", ".htm": "html"}
 def output_format(named: str | None, path: AnyPath) -> str:
     if named and named not in OUTPUTS:
         raise CorefError(f"cannot write the format {named!r}; choose from {', '.join(OUTPUTS)}")
-    return named or _SUFFIXES.get(Path(path).suffix.lower()) or by_suffix(path) or "jsonl"
+    return (
+        named or _SUFFIXES.get(without_gz(Path(path)).suffix.lower()) or by_suffix(path) or "jsonl"
+    )
 
 
 @dataclass(frozen=True)

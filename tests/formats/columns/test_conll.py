@@ -103,3 +103,39 @@ def test_written_rows(tmp_path):
         "bc/x/00/x_0001\t2\t1\tboat\tXX\t-\t-\t-\t-\t-\t*\t1)\n"
         "\n#end document\n"
     )
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["(1|(0)", "1", "1|(2", "1)|2)"],
+        ["(1_(0)", "-", "(2", "2)_1)"],
+        ["(0)_(1", "1", "1_(2", "1),2)"],
+        ["(1 (0)", "-", "(2|-", "2) 1)"],
+    ],
+)
+def test_other_ways_to_join_brackets_and_to_mark_the_inside(tmp_path, cells):
+    text = "".join(f"{n}\tw{n}\t_\t{cell}\n" for n, cell in enumerate(cells, 1))
+    clusters = only(saved(tmp_path, "a.conll", text)).clusters
+    assert sorted(clusters) == [[(0, 0)], [(0, 3)], [(2, 3)]]
+
+
+def test_a_label_keeps_its_underscore(tmp_path):
+    assert only(saved(tmp_path, "a.conll", "a (1_2)\nb (1_3)\nc (1_2)")).clusters == [
+        [(0, 0), (2, 2)],
+        [(1, 1)],
+    ]
+
+
+def test_a_bare_number_outside_its_mention_is_refused(tmp_path):
+    assert refusal(saved(tmp_path, "a.conll", "a (3)\nb 3\n")).line == 2
+
+
+@pytest.mark.parametrize("prefix", ["", "d 0 "])
+@pytest.mark.parametrize(
+    "whole, part, span", [("-", "(0", (2, 3)), ("(0", "-", (1, 3)), ("(0", "(0", (2, 3))]
+)
+def test_multiword_tokens_and_empty_nodes_are_not_words(tmp_path, prefix, whole, part, span):
+    rows = ["1 Va -", "1.1 _ (1)", f"2-3 au {whole}", "2 à -", f"3 le {part}", "4 port 0)"]
+    document = only(saved(tmp_path, "a.conll", "".join(f"{prefix}{row}\n" for row in rows)))
+    assert (document.sentences, document.clusters) == ([["Va", "à", "le", "port"]], [[span]])

@@ -1,5 +1,5 @@
 import pytest
-from reading import SAMPLES, only, read, refusal, saved, strings
+from reading import CORPORA, SAMPLES, only, read, refusal, saved, strings
 
 from coref_plugin import formats
 from coref_plugin.document import Document
@@ -54,8 +54,8 @@ def test_written_entity_ids_are_unique_in_the_file(tmp_path):
         .endswith(
             "# newdoc id = b\n# global.Entity = eid-etype-head-other\n# sent_id = 2\n"
             "# text = my boat\n"
-            "1\tmy\t_\t_\t_\t_\t0\t_\t_\tEntity=(e4--1(e3--1)\n"
-            "2\tboat\t_\t_\t_\t_\t0\t_\t_\tEntity=e4)\n\n"
+            "1\tmy\t_\t_\t_\t_\t0\troot\t_\tEntity=(e4--1(e3--1)\n"
+            "2\tboat\t_\t_\t_\t_\t1\tdep\t_\tEntity=e4)\n\n"
         )
     )
 
@@ -68,3 +68,24 @@ def test_universal_anaphora(caplog):
     assert strings(crossing) == [["Old Tobin Lane"], ["Tobin Lane Farm"], ["barn"]]
     (warning,) = caplog.messages
     assert "minimum span: 2" in warning and "non-referring markables dropped: 1" in warning
+
+
+def test_a_speaker_holds_for_a_turn_and_else_for_a_sentence(tmp_path):
+    comments = [
+        "# turn_id = 1\n# speaker = A\n",
+        "",
+        "# speaker = B\n# turn_id = 2\n",
+        "",
+        "# turn_id = 3\n",
+    ]
+    text = "".join(f"{comment}{rows((1, 'a', '_'))}\n" for comment in comments)
+    assert only(saved(tmp_path, "a.conllu", text)).speakers == ["A", "A", "B", "B", ""]
+    text = text.replace("turn_id", "note")
+    assert only(saved(tmp_path, "a.conllu", text)).speakers == ["A", "", "B", "", ""]
+
+
+@pytest.mark.parametrize(
+    "sample", [SAMPLES / "anaphora.CONLLUA", CORPORA / "gum/dep/GUM_bio_sailor.conllu"]
+)
+def test_a_relative_of_conll_under_its_suffix(tmp_path, sample):
+    assert read(saved(tmp_path, "a.conll", sample.read_text("utf-8"))) == read(sample)

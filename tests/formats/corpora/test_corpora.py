@@ -194,3 +194,10 @@ def test_semeval(language, clusters):
 def test_semeval_italian_saved_as_utf8(tmp_path):
     path = saved(tmp_path, "it.train.txt", next(CORPORA.rglob("it.train.txt")).read_text("latin-1"))
     assert only(path, encoding="utf-8").words[0] == "Niccolò"
+
+
+def test_gap_marks_one_pronoun_and_two_names():
+    assert sorted(map(sorted, strings(only(CORPORA / "gap/gap-development.tsv")))) == [
+        ["Mira"],
+        ["Odile", "she"],
+    ]

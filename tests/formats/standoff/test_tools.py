@@ -5,6 +5,8 @@ import json
 import pytest
 from reading import SAMPLES, only, refusal, saved, strings
 
+from coref_plugin.formats.standoff.relation_names import is_identity
+
 STORY = [[(2, 6), (15, 18), (35, 38)], [(15, 22), (24, 26)], [(42, 46)]]
 SAME_STORY = [
     "story.jsonl",
@@ -164,3 +166,92 @@ def test_label_studio_json_min_names_the_export_to_use():
 def test_label_studio_errors_name_the_task(tmp_path, result, text, cause):
     error = refusal(export(tmp_path, [{"result": [result]}], text))
     assert error.line == 2 and error.cause.startswith("task 4: ") and cause in error.cause
+
+
+ABC = "T1\t{} 0 1\ta\nT2\t{} 2 3\tb\nT3\t{} 4 5\tc\n"
+PLAIN = ABC.format(*["Thing"] * 3)
+A_WITH_C = [["a", "c"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    "annotation",
+    [
+        ABC.format("Chain12", "Thing", "Chain12"),
+        ABC.format("7", "8", "7"),
+        PLAIN
+        + "A1\tClusterID T1 x\nA2\tClusterID T3 x\nA3\tEntity_type T2 x\nA4\tEntity_type T1 x",
+        PLAIN + "E1\tThing:T3 Antecedent:T1 Theme:T2\n",
+        ABC.format(*["CoreferenceLink"] * 3)
+        + "T4\tSentence 0 5\ta b c\nE1\tCoreferenceLink:T1 next:E2\nE2\tCoreferenceLink:T3\n",
+        ABC.format(*["webanno-custom-Mention"] * 3)
+        + "T4\tde-tudarmstadt-ukp-dkpro-core-api-segmentation-type-Sentence 0 5\ta b c\n"
+        + "R1\twebanno-custom-Coreference Governor:T1 Dependent:T3\n",
+    ],
+)
+def test_other_ways_in_which_brat_files_say_what_corefers(tmp_path, annotation):
+    assert strings(only(brat(tmp_path, "a b c", annotation))) == A_WITH_C
+
+
+@pytest.mark.parametrize(
+    "name",
+    "ident IDENTITY Co-reference corefersWith sameAs same_entity refers_to Anaphoric Alias".split(),
+)
+def test_names_that_mean_coreference(name):
+    assert is_identity(name)
+
+
+@pytest.mark.parametrize(
+    "name",
+    "President_of resident Accident preferred Referral_to same_team Sesame identifies Anaphylaxis "
+    "scoreFor Identity_theft Near_identity NonCoref bridgingAnaphor".split(),
+)
+def test_names_that_only_look_like_it(name):
+    assert not is_identity(name)
+
+
+def test_spans_that_nothing_links_draw_a_warning(tmp_path, caplog):
+    only(brat(tmp_path, "a b c", PLAIN))
+    assert "no link between any two: 3" in caplog.text
+
+
+API = "de.tudarmstadt.ukp.dkpro.core.api"
+
+
+@pytest.mark.parametrize(
+    "layers, cells, clusters",
+    [
+        (
+            f"#T_RL=custom.Relation|label|BT_{API}.segmentation.type.Token",
+            ["*\t1-3", "_\t_", "_\t_"],
+            [["a", "c"]],
+        ),
+        (
+            f"#T_SP={API}.lexmorph.type.pos.POS|PosValue\n#T_RL=x.Coref|BT_{API}.lexmorph.type.pos.POS",
+            ["N\t_", "V\t_", "N\t1-1"],
+            [["a", "c"]],
+        ),
+        ("#T_SP=x.Span|kind|entityId", ["PER\t4", "PER\t5", "LOC\t4"], A_WITH_C),
+        (
+            "#T_SP=x.Span|ROLE_x.Span:antecedent_x.SpanAntecedentLink|x.Span",
+            ["*\t*", "*\t*", "*\t1-1"],
+            A_WITH_C,
+        ),
+    ],
+)
+def test_other_ways_in_which_webanno_files_say_it(tmp_path, layers, cells, clusters):
+    rows = [f"1-{n + 1}\t{2 * n}-{2 * n + 1}\t{'abc'[n]}\t{cells[n]}\t" for n in range(3)]
+    text = "\n".join(["#FORMAT=WebAnno TSV 3.3", layers, "\n\n#Text=a b c", *rows])
+    assert strings(only(saved(tmp_path, "a.tsv", text))) == clusters
+
+
+def test_a_label_studio_quote_may_be_a_part_of_whole_words(tmp_path):
+    path = export(tmp_path, [{"result": [region(3, 11, text="ld mi")]}], "🙂 old mill stood")
+    assert strings(only(path)) == [["old mill"]]
+    path = export(tmp_path, [{"result": [region(0, 6, text="ld")]}], "old mill stood")
+    assert "has the text changed" in refusal(path).cause
+
+
+def test_label_studio_clusters_typed_for_each_region(tmp_path):
+    regions = [region(0, 1, text=["7"]), region(2, 3, text=["8"]), region(4, 5, text=["7"])]
+    result = [each | {"id": n, "from_name": "cluster"} for n, each in enumerate(regions)]
+    assert strings(only(export(tmp_path, [{"result": result}], "a b c"))) == A_WITH_C
