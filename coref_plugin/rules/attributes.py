@@ -1,7 +1,7 @@
 """Number, gender, animacy, person and entity label, from the parse and the word lists."""
 
 from coref_plugin.rules.lexicon import Lexicon
-from coref_plugin.rules.mention import Mention
+from coref_plugin.rules.mention import ParsedMention
 from coref_plugin.rules.parsing import Word
 
 # forms: person, number, gender, animacy
@@ -20,7 +20,7 @@ PRONOUNS = {form: values for forms, values in _PARADIGMS.items() for form in for
 PLACES = {"GPE", "LOC", "FAC"}
 
 
-def assign_attributes(mention: Mention, lexicon: Lexicon) -> None:
+def assign_attributes(mention: ParsedMention, lexicon: Lexicon) -> None:
     if mention.is_pronoun:
         values = PRONOUNS.get(mention.text, ("", "", "", ""))
         mention.person, mention.number, mention.gender, mention.animacy = values
@@ -38,7 +38,7 @@ def is_person_noun(word: Word, lexicon: Lexicon) -> bool:
     return bool(_noun_gender(word, lexicon)) or _is_in(word, lexicon["person_nouns"])
 
 
-def is_person_or_place(mention: Mention, lexicon: Lexicon) -> bool:
+def is_person_or_place(mention: ParsedMention, lexicon: Lexicon) -> bool:
     if mention.is_pronoun:
         return mention.animacy == "animate" or mention.person == "they"
     return (
@@ -49,7 +49,7 @@ def is_person_or_place(mention: Mention, lexicon: Lexicon) -> bool:
     )
 
 
-def name_words(mention: Mention) -> list[Word]:
+def name_words(mention: ParsedMention) -> list[Word]:
     """The run of capitalised words that ends in the head: "Mr. Tom Gray" of "old Mr. Tom Gray"."""
     name = [mention.head]
     for word in reversed(mention.words[: mention.head.index - mention.words[0].index]):
@@ -72,7 +72,7 @@ def _noun_gender(word: Word, lexicon: Lexicon) -> str:
     return "male" if is_compound else ""
 
 
-def _gender(mention: Mention, lexicon: Lexicon) -> str:
+def _gender(mention: ParsedMention, lexicon: Lexicon) -> str:
     """The first telling word of a name decides: "Mrs. John Gray" is a woman."""
     if mention.kind != "proper":
         return _noun_gender(mention.head, lexicon)
@@ -87,14 +87,14 @@ def _gender(mention: Mention, lexicon: Lexicon) -> str:
     return ""
 
 
-def _label(mention: Mention) -> str:
+def _label(mention: ParsedMention) -> str:
     """The word lists overrule the recogniser, which takes many a character for a firm."""
     if mention.kind != "proper":
         return ""
     return "PERSON" if mention.gender else mention.head.entity
 
 
-def _animacy(mention: Mention, lexicon: Lexicon) -> str:
+def _animacy(mention: ParsedMention, lexicon: Lexicon) -> str:
     head = mention.head
     if "PERSON" in (mention.label, head.entity) or is_person_noun(head, lexicon):
         return "animate"
@@ -108,7 +108,7 @@ def _animacy(mention: Mention, lexicon: Lexicon) -> str:
     return "inanimate"
 
 
-def _number(mention: Mention, lexicon: Lexicon) -> str:
+def _number(mention: ParsedMention, lexicon: Lexicon) -> str:
     if mention.head.tag in ("NNS", "NNPS") and mention.label not in PLACES:
         return "plural"
     if mention.label == "ORG" or _is_in(mention.head, lexicon["group_nouns"]):

@@ -6,7 +6,7 @@ from itertools import takewhile
 from coref_plugin.rules.attributes import PRONOUNS, is_person_noun
 from coref_plugin.rules.conventions import Conventions
 from coref_plugin.rules.lexicon import Lexicon
-from coref_plugin.rules.mention import Mention
+from coref_plugin.rules.mention import ParsedMention
 from coref_plugin.rules.parsing import Word
 
 # A wider subtree is nearly always a parsing error. The limit also bounds the work for a mention.
@@ -18,9 +18,9 @@ NAMES = {"PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "EVENT", "PRODUCT", "WORK
 BREAKS = {";", ":", "--", "—", "(", "!", "?", '"', "“", "”"}
 
 
-def detect(words: list[Word], lexicon: Lexicon, conventions: Conventions) -> list[Mention]:
+def detect(words: list[Word], lexicon: Lexicon, conventions: Conventions) -> list[ParsedMention]:
     """Each span once, by start, the longer first."""
-    found: dict[tuple[int, int], Mention] = {}
+    found: dict[tuple[int, int], ParsedMention] = {}
     for word in words:
         for mention in _headed_by(word, words, lexicon, conventions):
             found.setdefault(mention.span, mention)
@@ -29,13 +29,13 @@ def detect(words: list[Word], lexicon: Lexicon, conventions: Conventions) -> lis
 
 def _headed_by(
     word: Word, words: list[Word], lexicon: Lexicon, conventions: Conventions
-) -> Iterator[Mention]:
+) -> Iterator[ParsedMention]:
     alone = (word.index, word.index)
     if _is_pronoun(word):
-        yield Mention([word], word, "pronoun", alone)
+        yield ParsedMention([word], word, "pronoun", alone)
         first = word.index
     elif _is_role(word, lexicon):
-        yield Mention([word], word, "nominal", alone, is_role=True)
+        yield ParsedMention([word], word, "nominal", alone, is_role=True)
         return
     elif _heads_a_phrase(word):
         first = _left_edge(word, words)
@@ -49,11 +49,11 @@ def _headed_by(
             last += words[last + 1].tag == "POS" and words[last + 1].sentence == word.sentence
         head = _before_company_suffix(word, phrase, lexicon)
         proper = head.tag.startswith("NNP") or (head.entity in NAMES and head.text[0].isupper())
-        yield Mention(phrase, head, "proper" if proper else "nominal", (first, last))
+        yield ParsedMention(phrase, head, "proper" if proper else "nominal", (first, last))
     else:
         return
     if word.dep != "conj" and (end := _end_of_coordination(word, words)):
-        yield Mention(words[first : end + 1], word, "list", (first, end))
+        yield ParsedMention(words[first : end + 1], word, "list", (first, end))
 
 
 def _is_pronoun(word: Word) -> bool:

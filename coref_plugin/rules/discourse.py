@@ -10,7 +10,7 @@ from coref_plugin.rules.conventions import Conventions
 from coref_plugin.rules.detection import detect
 from coref_plugin.rules.filters import is_mention
 from coref_plugin.rules.lexicon import Lexicon
-from coref_plugin.rules.mention import Cluster, Mention, Voice
+from coref_plugin.rules.mention import Cluster, ParsedMention, Voice
 from coref_plugin.rules.parsing import Word
 from coref_plugin.rules.speakers import assign_turns
 
@@ -48,20 +48,20 @@ class Discourse:
         self._ban_speakers()
         self._ban_coarguments()
 
-    def link(self, mention: Mention, antecedent: Mention, sieve: str) -> None:
+    def link(self, mention: ParsedMention, antecedent: ParsedMention, sieve: str) -> None:
         mention.cluster.merge(antecedent.cluster)
         self.links.append(Link(mention.span, antecedent.span, sieve))
 
-    def nearby(self, mention: Mention, sentences: int) -> list[Mention]:
+    def nearby(self, mention: ParsedMention, sentences: int) -> list[ParsedMention]:
         """Earlier mentions: the nearest sentence first, each from left to right."""
         earlier = self.mentions[max(0, mention.position - MAX_CANDIDATES) : mention.position]
         return in_search_order(m for m in earlier if mention.sentence - m.sentence <= sentences)
 
     def sharing(
-        self, keys: Callable[[Mention], Iterable[Hashable]]
-    ) -> Iterator[tuple[Mention, Iterable[Mention]]]:
+        self, keys: Callable[[ParsedMention], Iterable[Hashable]]
+    ) -> Iterator[tuple[ParsedMention, Iterable[ParsedMention]]]:
         """Each mention with the earlier ones, however far back, that share a key with it."""
-        index: dict[Hashable, list[Mention]] = defaultdict(list)
+        index: dict[Hashable, list[ParsedMention]] = defaultdict(list)
         for mention in self.mentions:
             lists = [index[key] for key in set(keys(mention))]
             yield mention, _latest(lists)
@@ -70,7 +70,7 @@ class Discourse:
 
     def _ban_speakers(self) -> None:
         """Those who speak are not those whom they address or speak of."""
-        voices: dict[Voice | None, Mention] = {m.voice: m for m in self.mentions if m.voice}
+        voices: dict[Voice | None, ParsedMention] = {m.voice: m for m in self.mentions if m.voice}
         for mention in self.mentions:
             turn = mention.turn
             if mention.voice is not turn.speaker and (speaker := voices.get(turn.speaker)):
@@ -90,10 +90,10 @@ class Discourse:
                     mention.cluster.ban(self.by_head[word].cluster)
 
 
-def _latest(lists: list[list[Mention]]) -> Iterator[Mention]:
+def _latest(lists: list[list[ParsedMention]]) -> Iterator[ParsedMention]:
     """Lazy, since most mentions look for no antecedent."""
     yield from in_search_order({mention for each in lists for mention in each[-MAX_CANDIDATES:]})
 
 
-def in_search_order(mentions: Iterable[Mention]) -> list[Mention]:
+def in_search_order(mentions: Iterable[ParsedMention]) -> list[ParsedMention]:
     return sorted(mentions, key=lambda mention: (-mention.sentence, mention.position))

@@ -2,13 +2,13 @@
 
 from coref_plugin.rules.conventions import Conventions
 from coref_plugin.rules.lexicon import Lexicon
-from coref_plugin.rules.mention import Mention
+from coref_plugin.rules.mention import ParsedMention
 
 CLAUSES = ("ccomp", "xcomp", "csubj")
 RAISING_VERBS = {"seem", "appear", "mean", "follow", "turn", "happen"}
 
 
-def is_mention(mention: Mention, lexicon: Lexicon, conventions: Conventions) -> bool:
+def is_mention(mention: ParsedMention, lexicon: Lexicon, conventions: Conventions) -> bool:
     if is_pleonastic(mention) or mention.text in lexicon["fillers"]:
         return False
     return not conventions.ontonotes_filters or not (
@@ -20,7 +20,7 @@ def is_mention(mention: Mention, lexicon: Lexicon, conventions: Conventions) -> 
     )
 
 
-def is_pleonastic(mention: Mention) -> bool:
+def is_pleonastic(mention: ParsedMention) -> bool:
     """The "it" of "it is clear that", "it seems that" and "made it hard to"."""
     verb = mention.head.head
     if mention.text != "it" or verb is None or not mention.head.dep.startswith("nsubj"):
@@ -37,7 +37,7 @@ def is_pleonastic(mention: Mention) -> bool:
     return has_clause and (takes_clause or mention.head.dep == "nsubjpass")
 
 
-def is_inside_partitive(mention: Mention, lexicon: Lexicon) -> bool:
+def is_inside_partitive(mention: ParsedMention, lexicon: Lexicon) -> bool:
     """The "people" of "millions of people". In "two of the men" the men are a mention."""
     of = mention.head.head
     if of is None or of.lower != "of" or of.head is None:
@@ -47,7 +47,7 @@ def is_inside_partitive(mention: Mention, lexicon: Lexicon) -> bool:
     return of.head.tag == "CD" or of.head.lemma in lexicon["amounts"]
 
 
-def is_bare_singular(mention: Mention, lexicon: Lexicon) -> bool:
+def is_bare_singular(mention: ParsedMention, lexicon: Lexicon) -> bool:
     return (
         mention.kind == "nominal"
         and mention.head.tag == "NN"
@@ -57,7 +57,7 @@ def is_bare_singular(mention: Mention, lexicon: Lexicon) -> bool:
     )
 
 
-def is_amount_or_nationality(mention: Mention, lexicon: Lexicon) -> bool:
+def is_amount_or_nationality(mention: ParsedMention, lexicon: Lexicon) -> bool:
     return (
         mention.head.lower in ("%", "percent")
         or mention.head.entity in ("MONEY", "PERCENT", "QUANTITY")
@@ -65,12 +65,12 @@ def is_amount_or_nationality(mention: Mention, lexicon: Lexicon) -> bool:
     )
 
 
-def is_stop_phrase(mention: Mention, lexicon: Lexicon) -> bool:
+def is_stop_phrase(mention: ParsedMention, lexicon: Lexicon) -> bool:
     first, last = mention.words[0].lower, mention.words[-1].lower
     return mention.text in lexicon["non_mentions"] or first in ("'s", "etc.") or last == "etc."
 
 
-def is_generic(mention: Mention) -> bool:
+def is_generic(mention: ParsedMention) -> bool:
     """A common noun with no determiner, or the "you" of "you know"."""
     if mention.text == "you":
         verb = mention.head.head

@@ -27,7 +27,7 @@ class Turn:
 
 
 @dataclass(eq=False)
-class Mention:
+class ParsedMention:
     """A phrase without its possessive marker. An attribute is "" where it is unknown."""
 
     words: list[Word]
@@ -73,7 +73,7 @@ class Mention:
     def is_reflexive(self) -> bool:
         return self.is_pronoun and self.text.endswith(("self", "selves"))
 
-    def contains(self, other: "Mention") -> bool:
+    def contains(self, other: "ParsedMention") -> bool:
         mine, theirs = self.words, other.words
         return mine[0].index <= theirs[0].index and theirs[-1].index <= mine[-1].index
 
@@ -81,7 +81,7 @@ class Mention:
 class Cluster:
     """An entity so far. It keeps running unions, so that no sieve has to walk its mentions."""
 
-    def __init__(self, mention: Mention) -> None:
+    def __init__(self, mention: ParsedMention) -> None:
         self.mentions = [mention]
         self.representative = mention
         self.first = mention
@@ -118,6 +118,6 @@ class Cluster:
         large.representative = min(large.representative, small.representative, key=_rank)
 
 
-def _rank(mention: Mention) -> tuple[int, bool, int, int]:
+def _rank(mention: ParsedMention) -> tuple[int, bool, int, int]:
     before_head = mention.head.index - mention.words[0].index
     return KINDS.index(mention.kind), not mention.label, -before_head, mention.position

@@ -3,7 +3,7 @@
 from coref_plugin.document import Span
 from coref_plugin.rules.attributes import is_person_or_place
 from coref_plugin.rules.discourse import Discourse
-from coref_plugin.rules.mention import Cluster, Mention
+from coref_plugin.rules.mention import Cluster, ParsedMention
 
 
 def final_clusters(discourse: Discourse, singletons: bool) -> list[list[Span]]:
@@ -27,7 +27,7 @@ def final_clusters(discourse: Discourse, singletons: bool) -> list[list[Span]]:
     return [spans for spans in clusters if singletons or len(spans) > 1]
 
 
-def _restates(mention: Mention, discourse: Discourse) -> bool:
+def _restates(mention: ParsedMention, discourse: Discourse) -> bool:
     """An appositive or a predicate nominal."""
     word = mention.head
     if mention.is_pronoun or mention.voice or word.head is None:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from coref_plugin.document import Span
 from coref_plugin.rules.lexicon import Lexicon
-from coref_plugin.rules.mention import Mention, Turn, Voice
+from coref_plugin.rules.mention import ParsedMention, Turn, Voice
 from coref_plugin.rules.parsing import Word
 
 CLOSERS = {'"': '"”', "“": '”"', "‘": "’'", "'": "'’", "`": "'"}
@@ -17,7 +17,7 @@ TURN_REACH = 60
 
 
 def assign_turns(
-    words: list[Word], mentions: list[Mention], labels: list[str] | None, lexicon: Lexicon
+    words: list[Word], mentions: list[ParsedMention], labels: list[str] | None, lexicon: Lexicon
 ) -> None:
     """Sets each mention's `turn`, and the `voice` of those that stand for a participant."""
     turns = _labelled_turns(labels or [""] * len(words))
@@ -88,7 +88,7 @@ def _opens_paragraph(word: Word, opener: Word, words: list[Word]) -> bool:
 
 
 def _attribute_quotations(
-    words: list[Word], subjects: dict[Word, Mention], turns: list[Turn], lexicon: Lexicon
+    words: list[Word], subjects: dict[Word, ParsedMention], turns: list[Turn], lexicon: Lexicon
 ) -> None:
     spans = [span for span in quotations(words) if _is_speech(words[span[0] : span[1] + 1])]
     previous: Turn | None = None
@@ -121,9 +121,9 @@ def _reporter(
     closer: Word,
     before: list[Word],
     after: list[Word],
-    subjects: dict[Word, Mention],
+    subjects: dict[Word, ParsedMention],
     lexicon: Lexicon,
-) -> Mention | None:
+) -> ParsedMention | None:
     """The subject of a reporting verb in the quotation's sentence, or else in an adjacent one."""
     searches = (
         [word for word in reversed(before) if word.sentence == opener.sentence],
@@ -139,7 +139,9 @@ def _reporter(
     return None
 
 
-def _subject(verb: Word, narration: list[Word], subjects: dict[Word, Mention]) -> Mention | None:
+def _subject(
+    verb: Word, narration: list[Word], subjects: dict[Word, ParsedMention]
+) -> ParsedMention | None:
     """The parser often takes the inverted subject of "said Ann" for an object."""
     subject = subject_of(verb)
     if subject in narration and subject in subjects:
@@ -161,7 +163,7 @@ def subject_of(word: Word) -> Word | None:
     return None
 
 
-def _is_vocative(mention: Mention, words: list[Word]) -> bool:
+def _is_vocative(mention: ParsedMention, words: list[Word]) -> bool:
     """A person's name or title set off by punctuation, as in "Come in, Ann"."""
     first, last = mention.words[0].index, mention.words[-1].index
     return (

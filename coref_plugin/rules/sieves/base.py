@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from coref_plugin.errors import CorefError
 from coref_plugin.rules.discourse import Discourse
 from coref_plugin.rules.filters import is_generic
-from coref_plugin.rules.mention import Mention
+from coref_plugin.rules.mention import ParsedMention
 
-Test = Callable[[Mention, Mention, Discourse], bool]
-Search = Callable[[Discourse], Iterable[tuple[Mention, Iterable[Mention]]]]
+Test = Callable[[ParsedMention, ParsedMention, Discourse], bool]
+Search = Callable[[Discourse], Iterable[tuple[ParsedMention, Iterable[ParsedMention]]]]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ class Sieve:
                         discourse.link(mention, antecedent, self.name)
                         break
 
-    def _may_link(self, mention: Mention, antecedent: Mention, discourse: Discourse) -> bool:
+    def _may_link(
+        self, mention: ParsedMention, antecedent: ParsedMention, discourse: Discourse
+    ) -> bool:
         if mention.cluster is antecedent.cluster:
             return False
         if self.obeys_bans and _is_banned(mention, antecedent, discourse):
@@ -45,7 +47,7 @@ def within(sentences: int) -> Search:
     return lambda discourse: ((m, discourse.nearby(m, sentences)) for m in discourse.mentions)
 
 
-def sharing(keys: Callable[[Mention], Iterable[Hashable]]) -> Search:
+def sharing(keys: Callable[[ParsedMention], Iterable[Hashable]]) -> Search:
     """Candidates at any distance that have a key in common with the mention."""
     return lambda discourse: discourse.sharing(keys)
 
@@ -68,16 +70,16 @@ def sieve(
     return register
 
 
-def is_indefinite(mention: Mention, discourse: Discourse) -> bool:
+def is_indefinite(mention: ParsedMention, discourse: Discourse) -> bool:
     opener = mention.words[0].lower
     return opener in ("a", "an") or opener in discourse.lexicon["indefinites"]
 
 
-def _seeks_antecedent(mention: Mention, discourse: Discourse) -> bool:
+def _seeks_antecedent(mention: ParsedMention, discourse: Discourse) -> bool:
     return mention is mention.cluster.first and not is_indefinite(mention, discourse)
 
 
-def _is_banned(mention: Mention, antecedent: Mention, discourse: Discourse) -> bool:
+def _is_banned(mention: ParsedMention, antecedent: ParsedMention, discourse: Discourse) -> bool:
     if antecedent.cluster in mention.cluster.banned:
         return True
     if antecedent.contains(mention) or mention.contains(antecedent):

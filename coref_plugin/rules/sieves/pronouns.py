@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from coref_plugin.rules.discourse import Discourse
-from coref_plugin.rules.mention import Mention
+from coref_plugin.rules.mention import ParsedMention
 from coref_plugin.rules.sieves.base import sieve
 
 # In sentences. The longer reach is for "we", and for "he" or "she" to someone of known gender.
@@ -11,7 +11,7 @@ REACH = 3
 LONG_REACH = 15
 
 
-def remoteness(pronoun: Mention, candidate: Mention) -> float:
+def remoteness(pronoun: ParsedMention, candidate: ParsedMention) -> float:
     """Distance in sentences, less what makes a candidate salient. Weights are from dev data."""
     gender_unknown = pronoun.person in ("he", "she") and not candidate.cluster.values["gender"]
     return (
@@ -25,7 +25,7 @@ def remoteness(pronoun: Mention, candidate: Mention) -> float:
     )
 
 
-def _by_salience(discourse: Discourse) -> Iterator[tuple[Mention, Iterable[Mention]]]:
+def _by_salience(discourse: Discourse) -> Iterator[tuple[ParsedMention, Iterable[ParsedMention]]]:
     """Speakers and addressees are found at any distance."""
     for mention, same_voice in discourse.sharing(lambda m: [m.voice] if m.voice else []):
         if mention.person in ("I", "you"):
@@ -36,7 +36,7 @@ def _by_salience(discourse: Discourse) -> Iterator[tuple[Mention, Iterable[Menti
 
 
 @sieve("pronouns", _by_salience)
-def pronouns(mention: Mention, antecedent: Mention, discourse: Discourse) -> bool:
+def pronouns(mention: ParsedMention, antecedent: ParsedMention, discourse: Discourse) -> bool:
     if not mention.cluster.representative.is_pronoun or antecedent.is_role:
         return False
     if not mention.cluster.agrees(antecedent.cluster):

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from coref_plugin.rules.discourse import Discourse
-from coref_plugin.rules.mention import Mention
+from coref_plugin.rules.mention import ParsedMention
 from coref_plugin.rules.sieves.base import sieve
 from coref_plugin.rules.speakers import subject_of
 
 
-def _same_voice_or_subject(discourse: Discourse) -> Iterator[tuple[Mention, Iterable[Mention]]]:
+def _same_voice_or_subject(
+    discourse: Discourse,
+) -> Iterator[tuple[ParsedMention, Iterable[ParsedMention]]]:
     for mention, candidates in discourse.sharing(lambda m: [m.voice] if m.voice else []):
         if mention.is_reflexive and (subject := subject_of(mention.head)) in discourse.by_head:
             candidates = [*candidates, discourse.by_head[subject]]
@@ -16,7 +18,7 @@ def _same_voice_or_subject(discourse: Discourse) -> Iterator[tuple[Mention, Iter
 
 
 @sieve("speaker", _same_voice_or_subject, every_mention=True)
-def speaker(mention: Mention, antecedent: Mention, discourse: Discourse) -> bool:
+def speaker(mention: ParsedMention, antecedent: ParsedMention, discourse: Discourse) -> bool:
     """The speaker is "I" and the addressee "you"; a reflexive is the subject of its verb."""
     if mention.voice is None or mention.voice is not antecedent.voice:
         if mention.is_participant or antecedent.is_participant:
