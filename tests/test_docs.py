@@ -4,13 +4,13 @@ To record the outputs anew: RECORD_DOCS=1 pytest tests/test_docs.py
 """
 
 import ast
+import functools
 import io
 import os
 import re
 import shlex
 import sys
 from contextlib import redirect_stdout
-from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from coref_plugin.inference import loading, resolver
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-load_once = cache(loading.load_model)
+load_once = functools.cache(loading.load_model)
 
 
 def statements(language, lines):
@@ -49,13 +49,14 @@ def shell(line, patch):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_examples_print_what_they_say(page, tmp_path, monkeypatch, fixture_archive):
+def test_the_examples_print_what_they_say(page, tmp_path, monkeypatch, fixture_archive, cache):
     if not try_to_load_from_cache("FacebookAI/roberta-base", "model.safetensors"):
         pytest.skip("roberta-base has not been downloaded")
     for folder in "demo", "fixtures":
         (tmp_path / folder).symlink_to(ROOT / folder)
     (tmp_path / "training_configs").symlink_to(ROOT / "training_configs")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COREF_CACHE", str(cache.mkdir("coref")))  # one int8 conversion a checkout
     names = {}
 
     def run(language, code, shows_output):

@@ -1,6 +1,10 @@
 """Progress on standard error: a bar that moves on a terminal, a line now and then in a log."""
 
+import logging
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tqdm import tqdm
@@ -18,6 +22,29 @@ def note(line: str) -> None:
         tqdm.write(line, sys.stderr)
     else:
         print(line, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def quiet_libraries(quiet: bool = False) -> Iterator[None]:
+    """Hide the notes and bars of loading an encoder. A download's bar shows unless `quiet`."""
+    from huggingface_hub import utils as hub
+    from transformers.utils import logging as transformers
+
+    def show(own: bool, downloads: bool) -> None:
+        with warnings.catch_warnings(action="ignore"):  # that the environment overrules these
+            (transformers.enable_progress_bar if own else transformers.disable_progress_bar)()
+            (hub.enable_progress_bars if downloads else hub.disable_progress_bars)()
+
+    own, downloads = transformers.is_progress_bar_enabled(), not hub.are_progress_bars_disabled()
+    logger = logging.getLogger("huggingface_hub")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    show(False, downloads and not quiet)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+        show(own, downloads)
 
 
 class _Lines(tqdm):

@@ -22,8 +22,8 @@ def fingerprint(tensor: Tensor) -> str:
 
 
 def tokenizer_fingerprint(tokenizer: Any) -> str:
-    pieces = json.dumps(sorted(tokenizer.get_vocab().items()))
-    return hashlib.sha256(pieces.encode()).hexdigest()[:16]
+    subwords = json.dumps(sorted(tokenizer.get_vocab().items()))
+    return hashlib.sha256(subwords.encode()).hexdigest()[:16]
 
 
 def check_published_encoder(model: Any, manifest: Manifest, model_name: str) -> None:

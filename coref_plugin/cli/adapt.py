@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from coref_plugin.cli.inputs import add_input_options, input_options
-from coref_plugin.cli.models import add_model_options, model_options, quiet_libraries
+from coref_plugin.cli.models import add_model_options, model_options
 
 if TYPE_CHECKING:
     from coref_plugin.training.adapt.rounds import Adaptation
@@ -33,8 +33,7 @@ def run(args: argparse.Namespace) -> int:
 
     options = {name: getattr(args, name) for name in ("dev", "epochs", "seed", "slim", "tune")}
     options |= model_options(args) | input_options(args)
-    with quiet_libraries(args.quiet):
-        done = adapt(args.inputs, args.output, report=partial(print, flush=True), **options)
+    done = adapt(args.inputs, args.output, report=partial(print, flush=True), **options)
     print(verdict(done, args.model))
     return 0
 
@@ -55,5 +54,6 @@ def verdict(done: "Adaptation", source: str) -> str:
         low, high = (100 * edge for edge in done.interval)
         lines.append(f"The 95% interval of the gain is {low:+.1f} to {high:+.1f} points.")
     if not done.conclusive:
-        lines.append("The held-out set is too small to tell this change from chance.")
+        size = f"{done.held_out} document{'s' * (done.held_out > 1)}"
+        lines.append(f"A held-out set of {size} is too small to tell this change from chance.")
     return "\n".join(lines)

@@ -1,10 +1,6 @@
 """What the subcommands that load a model share."""
 
 import argparse
-import logging
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from coref_plugin.archive.unpacking import bundled
@@ -35,21 +31,3 @@ def add_model_options(parser: argparse.ArgumentParser, device: str | None = "cpu
 def model_options(args: argparse.Namespace) -> dict[str, Any]:
     names = "model", "conventions", "device", "encoder_folder", "quiet"
     return {name: getattr(args, name) for name in names}
-
-
-@contextmanager
-def quiet_libraries(quiet: bool) -> Iterator[None]:
-    """Hide the libraries' notes. The progress of an encoder's download shows unless `quiet`."""
-    from huggingface_hub.utils import enable_progress_bars
-    from transformers.utils.logging import disable_progress_bar
-
-    disable_progress_bar()  # the hub's too
-    if not quiet and "HF_HUB_DISABLE_PROGRESS_BARS" not in os.environ:
-        enable_progress_bars()
-    hub = logging.getLogger("huggingface_hub")
-    level = hub.level
-    hub.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        hub.setLevel(level)

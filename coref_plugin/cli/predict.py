@@ -8,7 +8,7 @@ import argparse
 import sys
 
 from coref_plugin.cli.inputs import add_input_options, input_options
-from coref_plugin.cli.models import add_model_options, model_options, quiet_libraries
+from coref_plugin.cli.models import add_model_options, model_options
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.corpus.outputs import OUTPUTS
 from coref_plugin.inference.loading import DEFAULT_RUNTIME, RUNTIMES
@@ -22,7 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", choices=OUTPUTS, help="default: by the suffix of OUT, else jsonl")
     add_model_options(parser)
     parser.add_argument(
-        "--runtime", choices=RUNTIMES, default=DEFAULT_RUNTIME, help="int8: faster on CPUs"
+        "--runtime",
+        choices=RUNTIMES,
+        default=DEFAULT_RUNTIME,
+        help="auto (the default) is int8 on a CPU; torch is exact",
     )
     parser.add_argument("--singletons", action="store_true", help="keep entities mentioned once")
     parser.add_argument(
@@ -45,10 +48,7 @@ def run(args: argparse.Namespace) -> int:
         raise CorefError("name a file or folder to read, or pipe a text in")
     names = "to gold runtime singletons threshold given_mentions".split()
     options = {name: getattr(args, name) for name in names} | input_options(args)
-    with quiet_libraries(args.quiet):
-        done = predict_files(
-            args.inputs or "-", args.output or "-", **options, **model_options(args)
-        )
+    done = predict_files(args.inputs or "-", args.output or "-", **options, **model_options(args))
     if done.resumed and not args.quiet:
         print(f"coref: resumed: {done.resumed} documents were already done", file=sys.stderr)
     if done.skipped or (done.written and args.output not in (None, "-") and not args.quiet):

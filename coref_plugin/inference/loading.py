@@ -4,12 +4,13 @@ import re
 from typing import Any
 
 from coref_plugin._util.files import AnyPath
+from coref_plugin._util.progress import quiet_libraries
 from coref_plugin.archive.unpacking import locate
 from coref_plugin.errors import CorefError
 
 DEFAULT_MODEL = "general"
-DEFAULT_RUNTIME = "torch"
-RUNTIMES = ("torch", "int8")
+DEFAULT_RUNTIME = "auto"
+RUNTIMES = ("auto", "torch", "int8", "bf16")
 
 
 def load_model(
@@ -17,19 +18,20 @@ def load_model(
 ) -> Any:
     locate(name_or_archive)  # before the slow imports
     if runtime not in RUNTIMES:
-        raise CorefError(f"there is no runtime {runtime!r}; choose {' or '.join(RUNTIMES)}")
+        raise CorefError(f"there is no runtime {runtime!r}; choose {', '.join(RUNTIMES)}")
     if runtime == "int8" and device != "cpu":
         raise CorefError("the int8 runtime runs on the CPU only")
     gpu = cuda_device(device)
 
     from coref_plugin.archive import loading
 
-    model = loading.load(name_or_archive, encoder_folder=encoder_folder, cuda_device=gpu).model
+    with quiet_libraries():
+        model = loading.load(name_or_archive, encoder_folder=encoder_folder, cuda_device=gpu).model
     if not hasattr(model, "resolve"):
         raise CorefError(f"{name_or_archive} holds no coreference model: use `allennlp predict`")
     if hasattr(model, "set_runtime"):
         model.set_runtime(runtime)
-    elif runtime not in ("torch", DEFAULT_RUNTIME):
+    elif runtime not in ("torch", "auto"):
         raise CorefError(f"a c2f model has no {runtime} runtime: use torch")
     return model
 

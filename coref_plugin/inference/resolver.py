@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from coref_plugin._util.files import AnyPath
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.inference.inputs import Input, Mentions, to_document
+from coref_plugin.inference.inputs import GivenMentions, Input, to_document
 from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME, load_model
 from coref_plugin.inference.result import Result
 from coref_plugin.inference.sharing import Origin, SharedModel
@@ -28,7 +28,7 @@ def load(
 ) -> "Resolver":
     """Load a bundled model by its name, an archive or a training run's folder.
 
-    runtime: "int8" is the faster path for CPUs.
+    runtime: "auto" is "int8" on a CPU where the model allows it. "torch" is the exact fp32.
     device: "cpu", "cuda" or "cuda:N".
     encoder_folder: a copy of a slim archive's encoder, to use instead of the model hub's.
     """
@@ -43,6 +43,7 @@ class Resolver:
     threshold: the score that a link must beat. Above 0 links are fewer and surer; below, more.
     language: the tokeniser for raw text, such as "zh" or "ar".
     conventions: whose guidelines to follow: one of `conventions`, or else the model's default.
+    find_speakers: read who speaks from raw text, such as turns that begin "Ana:".
     mentions: link exactly these, instead of looking for mentions.
 
     It may be called from several threads, used after a fork, and pickled.
@@ -64,26 +65,29 @@ class Resolver:
         self,
         document: Input,
         *,
-        mentions: Mentions | None = None,
+        mentions: GivenMentions | None = None,
         singletons: bool = False,
         threshold: float = 0.0,
         language: str = "en",
         conventions: str | None = None,
+        find_speakers: bool = True,
     ) -> Result:
         options = self._options(singletons, threshold, mentions is not None, conventions)
-        (result,) = self._resolve([to_document(document, language, mentions)], options, language)
+        read = to_document(document, language, mentions, find_speakers=find_speakers)
+        (result,) = self._resolve([read], options, language)
         return result
 
     def pipe(
         self,
         documents: Iterable[Input],
         *,
-        mentions: Iterable[Mentions] | None = None,
+        mentions: Iterable[GivenMentions] | None = None,
         given_mentions: bool = False,
         singletons: bool = False,
         threshold: float = 0.0,
         language: str = "en",
         conventions: str | None = None,
+        find_speakers: bool = True,
     ) -> Iterator[Result]:
         """Results in input order, batched and lazy. `mentions` has one item for each document.
 
@@ -95,7 +99,9 @@ class Resolver:
         options = self._options(
             singletons, threshold, given_mentions or mentions is not None, conventions
         )
-        return self._resolve(_documents(documents, mentions, language), options, language)
+        return self._resolve(
+            _documents(documents, mentions, language, find_speakers), options, language
+        )
 
     def stream(
         self,
@@ -105,12 +111,13 @@ class Resolver:
         threshold: float = 0.0,
         language: str = "en",
         conventions: str | None = None,
+        find_speakers: bool = True,
     ) -> Stream:
         """One document that arrives in parts. With `given_mentions`, each part brings its own."""
         options = self._options(singletons, threshold, given_mentions, conventions)
         if not hasattr(self._model, "stream"):
             raise CorefError("a c2f model reads a document whole, so it has no stream")
-        return Stream(self._shared, options, language)
+        return Stream(self._shared, options, language, find_speakers)
 
     def _options(
         self, singletons: bool, threshold: float, given_mentions: bool, conventions: str | None
@@ -146,7 +153,10 @@ class Resolver:
 
 
 def _documents(
-    values: Iterable[Input], mentions: Iterable[Mentions] | None, language: str
+    values: Iterable[Input],
+    mentions: Iterable[GivenMentions] | None,
+    language: str,
+    find_speakers: bool,
 ) -> Iterator[Document]:
     absent: Any = object()
     pairs = zip_longest(values, () if mentions is None else mentions, fillvalue=absent)
@@ -155,7 +165,7 @@ def _documents(
             raise CorefError("`mentions` must have one item for each document")
         try:
             document = to_document(
-                value, language, None if given is absent else given, str(position)
+                value, language, None if given is absent else given, str(position), find_speakers
             )
         except CorefError as error:
             raise CorefError(f"document {position}: {error}") from None

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.errors import CorefError
-from coref_plugin.inference.inputs import Input, Mentions, to_document
+from coref_plugin.inference.inputs import GivenMentions, Input, to_document
 from coref_plugin.inference.result import Cluster, Result, cluster_of
 from coref_plugin.inference.sharing import SharedModel
 from coref_plugin.text.spans import with_text
@@ -19,22 +20,30 @@ if TYPE_CHECKING:
 class Stream:
     """Made by `Resolver.stream`. Offsets refer to the parts joined with nothing between them."""
 
-    def __init__(self, shared: SharedModel, options: "Options", language: str) -> None:
+    def __init__(
+        self, shared: SharedModel, options: "Options", language: str, find_speakers: bool
+    ) -> None:
+        self._find_speakers = find_speakers
         self._shared = shared
         self._state = shared.model.stream(options)
         self._options = options
         self._language = language
         self._fed = _Fed()
 
-    def feed(self, part: Input, *, speaker: str = "", mentions: Mentions | None = None) -> None:
+    def feed(
+        self, part: Input, *, speaker: str = "", mentions: GivenMentions | None = None
+    ) -> None:
         """Read the next chapter or turn. `mentions` count from the start of this part."""
         if (mentions is not None) != bool(self._options.given_mentions):
             raise CorefError("stream(given_mentions=True) and feed(mentions=...) go together")
-        document = to_document(part, self._language, mentions)
+        document = to_document(
+            part, self._language, mentions, find_speakers=self._find_speakers and not speaker
+        )
         if self._fed.parts and (document.text is None) != (self._fed.parts[0].text is None):
             raise CorefError("a stream takes either texts or words, not both")
         if speaker:
-            document = replace(document, speakers=[speaker] * len(document.words))
+            speakers = [speaker] * len(document.words)
+            document = replace(document, speakers=speakers, addressees=None, speaker_labels=None)
         with self._shared.turn():
             self._state.feed(document)
         self._fed.add(document)
@@ -88,10 +97,16 @@ class _SoFar(Result):
     def document(self) -> Document:  # type: ignore[override]
         parts = self._fed.parts[: self._parts]
         whole = Document("", [each for part in parts for each in part.sentences], self._spans)
-        if any(part.speakers for part in parts):
-            whole.speakers = [
-                name for part in parts for name in part.speakers or [""] * len(part.words)
-            ]
+        for name in "speakers", "addressees":
+            if any(getattr(part, name) for part in parts):
+                each = (getattr(part, name) or [""] * len(part.words) for part in parts)
+                setattr(whole, name, list(chain.from_iterable(each)))
+        starts = accumulate((len(part.words) for part in parts), initial=0)
+        whole.speaker_labels = [
+            (first + start, last + start, name)
+            for part, start in zip(parts, starts)
+            for first, last, name in part.speaker_labels or []
+        ] or None
         if parts and parts[0].text is not None:
             whole.text, whole.offsets = self.text, self._fed.offsets[: self._words]
         return whole

@@ -23,6 +23,7 @@ class IncrementalCorefPredictor(Predictor):
     threshold: the score that a link must beat.
     language: the tokeniser for raw text.
     conventions: whose guidelines to follow, for a model that knows several.
+    find_speakers: whether to read who speaks from raw text.
     """
 
     def __init__(
@@ -34,10 +35,14 @@ class IncrementalCorefPredictor(Predictor):
         threshold: float = 0.0,
         language: str = "en",
         conventions: str | None = None,
+        find_speakers: bool = True,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self._options = Options(singletons=singletons, threshold=threshold, conventions=conventions)
         self._language = language
+        self._find_speakers = find_speakers
+        if getattr(model, "configured_runtime", None) == "auto":  # training and scoring use torch
+            model.set_runtime("auto")
         self._lines_read = 0
 
     def predict(self, document: str) -> JsonDict:
@@ -67,7 +72,9 @@ class IncrementalCorefPredictor(Predictor):
         return self._dataset_reader.text_to_instance(self._document(json_dict))
 
     def _document(self, line: JsonDict, id: str = "") -> Document:
-        document = from_json(line, id=id, language=self._language)
+        document = from_json(
+            line, id=id, language=self._language, find_speakers=self._find_speakers
+        )
         marked = {"clusters", "char_clusters"} & {key.lower() for key in line}
         if getattr(self._model, "gold_mentions", False) and not marked:
             raise CorefError(

@@ -34,8 +34,8 @@ def test_torchvision_is_missed_only_when_called():
 def test_huggingface_adamw_steps_as_torchs_does():
     ours, theirs = (torch.nn.Parameter(torch.ones(2)) for _ in range(2))
     params = Params({"type": "huggingface_adamw", "lr": 0.1, "weight_decay": 0.01})
-    bridged = Optimizer.from_params(params, model_parameters=[("weight", ours)])
-    for weight, optimizer in ((ours, bridged), (theirs, torch.optim.AdamW([theirs], lr=0.1))):
+    patched = Optimizer.from_params(params, model_parameters=[("weight", ours)])
+    for weight, optimizer in ((ours, patched), (theirs, torch.optim.AdamW([theirs], lr=0.1))):
         weight.sum().backward()
         optimizer.step()
     assert torch.equal(ours, theirs) and ours[0] < 1

@@ -153,7 +153,7 @@ def test_misuse_is_explained(resolver, call, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"runtime": "fast"}, "choose torch or int8"),
+        ({"runtime": "fast"}, "choose auto, torch, int8"),
         ({"device": "gpu"}, "choose cpu, cuda"),
         ({"device": "cuda:99"}, "torch finds"),
         ({"device": "cuda", "runtime": "int8"}, "CPU only"),
@@ -218,3 +218,17 @@ def test_conventions_reach_each_way_of_calling(conventions_archive, resolver):
         several.pipe([], conventions="_hidden")
     with pytest.raises(CorefError, match="knows one set"):
         resolver(STORY, conventions="gum")
+
+
+def test_speakers_are_read_from_text_and_messages_unless_told_otherwise(resolver):
+    turns = "Ana: I sold my bike.\nBo: Did you?\nAna: Yes.\n"
+    messages = [{"name": "Ana", "content": "I sold my bike."}, {"role": "Bo", "content": "Why?"}]
+    for value in turns, {"text": turns}, messages:
+        assert set(resolver(value).document.speakers) == {"Ana", "Bo"}
+        assert next(resolver.pipe([value], find_speakers=False)).document.speakers is None
+    stream = resolver.stream()
+    stream.feed(turns, speaker="Cy")
+    stream.feed(turns)
+    whole = stream.result().document
+    assert whole.speakers[0] == "Cy"
+    assert [whole.words[first] for first, _, _ in whole.speaker_labels] == ["Ana", "Bo", "Ana"]

@@ -69,7 +69,7 @@ def test_blank_text_has_no_clusters(predictor, text):
 def test_offsets_refer_to_the_untouched_text(predictor, text):
     output = predictor.predict(text)
     check_spans(text, output)
-    assert "".join(output["document"]) == "".join(text.split())
+    assert "".join(output["document"]) == "".join(text.replace("--", "–").split())
 
 
 def test_spacing_does_not_change_the_mentions(predictor):

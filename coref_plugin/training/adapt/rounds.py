@@ -9,7 +9,7 @@ from typing import Any
 
 from coref_plugin import formats
 from coref_plugin._util.files import AnyPath, atomic_write
-from coref_plugin._util.progress import progress_bar
+from coref_plugin._util.progress import progress_bar, quiet_libraries
 from coref_plugin.archive.contents import HISTORY, Stored
 from coref_plugin.archive.unpacking import lasting_name, stamp, unpacked
 from coref_plugin.document import Document
@@ -100,7 +100,8 @@ def adapt(
 
     gpu = None if device is None else cuda_device(device)
     encoder_folder = None if encoder_folder is None else os.path.abspath(encoder_folder)
-    start = _source(model, source_config["model"], encoder_folder, gpu)
+    with quiet_libraries(quiet):
+        start = _source(model, source_config["model"], encoder_folder, gpu)
     names = [conventions] if conventions else start.conventions.names or [None]
     tried = {name: _counts(start, held_out, singletons, name) for name in names}
     conventions, before = max(tried.items(), key=lambda item: _f1(item[1]))
@@ -199,6 +200,7 @@ def _train(plan: Plan, documents: int, quiet: bool) -> Any:
     done = len(list(plan.folder.glob("metrics_epoch_*.json"))) * documents
     steps = {"total": plan.epochs * documents, "initial": done, "unit": " steps"}
     with (
+        quiet_libraries(quiet),
         progress_bar("training", quiet, **steps) as bar,
         register_optimizer_step_post_hook(lambda *_: bar.update()),
     ):
