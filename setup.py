@@ -58,6 +58,7 @@ setup(
         "numpy",
         "onnx",
         "onnxruntime",
+        "pyarrow>=14",
         "pydantic>=2",
         "pyspellchecker",
         "regex",

@@ -29,6 +29,16 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         help="an annotation tool's relation that means coreference; may be repeated",
     )
     parser.add_argument(
+        "--text-column",
+        metavar="NAME",
+        help="read CSV, TSV, Parquet or JSON lines as a table, with a text in this column",
+    )
+    parser.add_argument(
+        "--id-column",
+        metavar="NAME",
+        help="the table's column of ids (default: id, if there is one)",
+    )
+    parser.add_argument(
         "--skip-bad",
         action="store_true",
         help="report a damaged document or file, and read on without it",
@@ -49,6 +59,8 @@ def input_options(args: argparse.Namespace) -> dict[str, Any]:
         "fold": args.fold,
         "language": args.language,
         "relations": args.relation or (),
+        "text_column": args.text_column,
+        "id_column": args.id_column,
         "skip_bad": args.skip_bad,
         "find_speakers": args.find_speakers,
     }

@@ -8,6 +8,7 @@ from coref_plugin.formats.files import ABOUT, matches, sibling, walk
 from coref_plugin.formats.json import jsonl
 from coref_plugin.formats.request import Request
 from coref_plugin.formats.table import FORMATS, Format
+from coref_plugin.formats.tables.reading import PATTERNS as TABLES
 
 # Indented JSON takes many lines to reach a key that tells.
 JSON_LINES = 100_000
@@ -22,6 +23,8 @@ COLUMN_SIGNS = {
 def guess(request: Request) -> Format:
     if not request.path.is_dir():
         found = of_file(request, request.path)
+        if found is None and matches(request.path, TABLES):
+            return FORMATS["table"]  # which asks for the column
         if found is None:
             raise request.error("cannot tell this file's format; name it with --from")
         return found

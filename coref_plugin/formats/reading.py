@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain
@@ -22,6 +22,8 @@ from coref_plugin.formats.request import SPLIT_NAMES, Request, locate
 from coref_plugin.formats.source import OnBad, Source, skipping
 from coref_plugin.formats.standoff.inception import PROJECT_FOLDERS
 from coref_plugin.formats.table import FORMATS, Format, named
+from coref_plugin.formats.tables.reading import KINDS
+from coref_plugin.formats.tables.rows import Rows, TableOptions
 
 logger = logging.getLogger("coref_plugin.formats")
 
@@ -41,6 +43,9 @@ def read(
     exclude: AnyPath | None = None,
     find_speakers: bool = True,
     predicted: bool = False,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    on_rows: Callable[[Rows], None] | None = None,
 ) -> Iterator[Document]:
     """The documents of files, folders, zips or `-`, one at a time. `PATH#dev` reads one split.
 
@@ -55,9 +60,11 @@ def read(
     exclude: a file to pass over in a folder.
     find_speakers: read speakers from raw text, as in "Name:" turns.
     predicted: where a tool's output has gold and predicted clusters, read the second.
+    text_column, id_column: read a table, and take each row for a document.
+    on_rows: call this with each run of a table's rows, before their documents are given.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
-    chosen = named(format) if format else None
+    chosen = _chosen(format, text_column, id_column)
     options = Request(
         Path(),
         fold=fold,
@@ -72,6 +79,7 @@ def read(
         find_speakers=find_speakers,
         predicted=predicted,
         needs_annotation=not with_text,
+        table=TableOptions(text_column, id_column, on_rows) if text_column else None,
     )
     inputs = []  # a wrong path is reported now, and not after the paths before it have been read
     for each in paths:
@@ -90,11 +98,21 @@ def read(
 
 def format_of(path: AnyPath, format: str | None = None, **options: Any) -> str | None:
     """The format that `read` takes a path for, given the same arguments. None for a stream."""
-    if format or is_stream(path):
-        return format and named(format).name
+    if (chosen := _chosen(format, options.get("text_column"), None)) or is_stream(path):
+        return chosen.name if chosen else None
     request = Request(*locate(path), encoding=options.get("encoding"))
     with _inside(request) if is_packed(request.path) else nullcontext(request) as request:
         return guess(request).name
+
+
+def _chosen(format: str | None, text_column: str | None, id_column: str | None) -> Format | None:
+    if id_column and not text_column:
+        raise CorefError("--id-column goes with --text-column")
+    if text_column and format and format.lower() not in KINDS:
+        raise CorefError(f"--text-column is for CSV, TSV, Parquet and JSON lines, not for {format}")
+    if text_column or (format and format.lower() in KINDS and format.lower() not in FORMATS):
+        return FORMATS["table"]
+    return named(format) if format else None
 
 
 def warn_of_skipped(error: CorefError) -> None:

@@ -15,6 +15,7 @@ from coref_plugin.errors import FormatError
 from coref_plugin.formats.clusters import merged, repeats
 from coref_plugin.formats.files import ABOUT, find, matches, walk, without_gz
 from coref_plugin.formats.source import OnBad, Source, skipping
+from coref_plugin.formats.tables.rows import TableOptions
 
 Parser = Callable[[Source], Iterable[Document]]
 
@@ -72,6 +73,7 @@ class Request:
     find_speakers: bool = True
     predicted: bool = False
     needs_annotation: bool = True
+    table: TableOptions | None = None
 
     def shown(self, path: Path) -> str:
         if self.unpacked and path.is_relative_to(self.unpacked[0]):

@@ -30,6 +30,7 @@ from coref_plugin.formats.standoff import (
     webanno,
     webanno_writer,
 )
+from coref_plugin.formats.tables import reading as tables
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,7 @@ _ROWS = (
         corenlp.PATTERNS,
         json_keys=r'"corefs"\s*:|"sentences"\s*:\s*\[\s*\{',
     ),
+    Format("table", documents=tables.documents),
     Format("chat", chat.parse, chat.PATTERNS, raw=True, json_keys=chat.KEYS),
     Format("jsonl", jsonl.parse, jsonl.PATTERNS, dump=jsonl.dump, json_keys=r"\A"),
     Format("text", plain_text.parse, plain_text.PATTERNS, raw=True),

@@ -56,14 +56,9 @@ class _Line(BaseModel):
 
 def parse(source: Source) -> Iterator[Document]:
     prefix = f"{source.name}_" if source.root else ""
-    # Where bad lines are skipped, one that does not decode must not stop those after it.
-    lines = source.lines("surrogateescape" if source.on_bad else "strict")
-    filled = peekable((line, text) for line, text in lines if text.strip())
-    whole = filled and WHOLE_FILE.match(filled.peek()[1].strip())
     source.annotated = False
-    for position, (line, item) in enumerate(source.json_values() if whole else filled):
+    for position, line, value in values(source):
         with source.one_document(line):
-            value = item if whole else source.json(check_unicode(item), line)
             source.annotated = source.annotated or dialects.has_clusters(value)
             yield from_json(
                 value,
@@ -73,6 +68,17 @@ def parse(source: Source) -> Iterator[Document]:
                 predicted=source.predicted,
                 find_speakers=source.find_speakers,
             )
+
+
+def values(source: Source) -> Iterator[tuple[int, int, Any]]:
+    """The position, the line and the decoded value of each record."""
+    # Where bad lines are skipped, one that does not decode must not stop those after it.
+    lines = source.lines("surrogateescape" if source.on_bad else "strict")
+    filled = peekable((line, text) for line, text in lines if text.strip())
+    whole = filled and WHOLE_FILE.match(filled.peek()[1].strip())
+    for position, (line, item) in enumerate(source.json_values() if whole else filled):
+        with source.one_document(line):
+            yield position, line, item if whole else source.json(check_unicode(item), line)
 
 
 def is_own(start: str) -> bool:

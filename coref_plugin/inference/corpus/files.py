@@ -13,7 +13,7 @@ from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.formats.writing import by_suffix, writes_folder
 from coref_plugin.inference.corpus.job import Job, Summary
-from coref_plugin.inference.corpus.outputs import Writer, output_format
+from coref_plugin.inference.corpus.outputs import Writer, output_format, table_writer
 from coref_plugin.inference.corpus.parts import Worker
 from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME
 from coref_plugin.inference.resolver import load
@@ -42,7 +42,8 @@ def predict_files(
     Bad documents are reported and skipped. A run that writes a file resumes after a kill.
     """
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-    to = output_format(to, output)
+    of_table = bool(reading.get("text_column"))
+    to = output_format(to, output, of_table)
     is_folder = Path(output).expanduser().is_dir() or os.fspath(output).endswith("/")
     if is_folder and not (to in formats.WRITABLE and writes_folder(output, to)):
         raise CorefError(f"{output} is a folder; name a file to write")
@@ -52,10 +53,11 @@ def predict_files(
         raise CorefError("under torchrun, the input and the output (-o) must be files")
     locate(model)
     writer = _writer(to, gold, singletons, paths, output, reading)
-    job = Job(writer, worker, quiet)
+    table = table_writer(to, output, of_table)
+    job = Job(table or writer, worker, quiet)
     reading |= {"with_text": True, "skip_bad": job.skip}
     reading["exclude" if _is_earlier_output(output, paths, reading) else "output"] = output
-    documents = formats.read(paths, **reading)
+    documents = formats.read(paths, **reading, on_rows=table.keep if table else None)
 
     device = f"cuda:{worker.local_rank}" if device == "cuda" else device
     with quiet_libraries(quiet):
@@ -107,7 +109,7 @@ def _writer(
     if format != "html":
         raise CorefError("--gold goes with HTML output; for figures, use `coref score`")
     own: dict[str, Any] = {"merge": True, "output": output} | (
-        {} if gold in paths else {"format": None}
+        {} if gold in paths else {"format": None, "text_column": None, "id_column": None}
     )
     documents = formats.read(gold, **reading | own)
     return Writer(format, {document.id: document for document in documents}, singletons)

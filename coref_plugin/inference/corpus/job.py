@@ -10,6 +10,7 @@ from coref_plugin._util.files import AnyPath
 from coref_plugin._util.progress import note, progress_bar
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.formats.tables.writing import TableWriter
 from coref_plugin.inference.corpus.outputs import Writer
 from coref_plugin.inference.corpus.parts import Part, Predict, Store, Worker, grouped, work
 
@@ -27,7 +28,7 @@ class Summary:
 
 @dataclass
 class Job:
-    writer: Writer
+    writer: Writer | TableWriter
     worker: Worker
     quiet: bool
     summary: Summary = field(default_factory=Summary)

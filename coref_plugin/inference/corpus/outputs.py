@@ -5,24 +5,43 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coref_plugin import formats
-from coref_plugin._util.files import AnyPath, atomic_write
+from coref_plugin._util.files import AnyPath, atomic_write, is_stream
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.formats.files import without_gz
+from coref_plugin.formats.tables.writing import SUFFIXES as TABLES
+from coref_plugin.formats.tables.writing import TableWriter
 from coref_plugin.formats.writing import by_suffix
 from coref_plugin.text.english.resolved_text import resolve_text
 from coref_plugin.text.spans import with_text
 
-OUTPUTS = (*formats.WRITABLE, "resolved", "html")
+OUTPUTS = (*formats.WRITABLE, "resolved", "html", "csv", "tsv", "parquet")
 _SUFFIXES = {".txt": "resolved", ".html": "html", ".htm": "html"}
 
 
-def output_format(named: str | None, path: AnyPath) -> str:
+def output_format(named: str | None, path: AnyPath, of_table: bool = False) -> str:
     if named and named not in OUTPUTS:
         raise CorefError(f"cannot write the format {named!r}; choose from {', '.join(OUTPUTS)}")
-    return (
-        named or _SUFFIXES.get(without_gz(Path(path)).suffix.lower()) or by_suffix(path) or "jsonl"
-    )
+    tables = {suffix: name for suffix, name in TABLES.items() if of_table or not by_suffix(path)}
+    return named or (_SUFFIXES | tables).get(_suffix(path)) or by_suffix(path) or "jsonl"
+
+
+def table_writer(format: str, path: AnyPath, of_table: bool) -> TableWriter | None:
+    """For the outputs that keep a table's other columns. Resolved text does, but not in a .txt."""
+    if not of_table:
+        if format in TABLES.values():
+            raise CorefError(f"{format} is written for a table: name its --text-column")
+        return None
+    resolve = None
+    if format == "resolved" and _suffix(path) != ".txt":
+        format, resolve = TABLES.get(_suffix(path), "jsonl"), _resolved_text
+    if format == "parquet" and (is_stream(path) or without_gz(Path(path)) != Path(path)):
+        raise CorefError("Parquet is written to a file of its own: give -o NAME.parquet")
+    return TableWriter(format, resolve) if format in ("jsonl", *TABLES.values()) else None
+
+
+def _suffix(path: AnyPath) -> str:
+    return without_gz(Path(path)).suffix.lower()
 
 
 @dataclass(frozen=True)
@@ -50,7 +69,12 @@ class Writer:
         return None if self.gold is None else self.gold[document.id]
 
 
+def _resolved_text(document: Document) -> str:
+    document = with_text(document)
+    return resolve_text(document.text or "", document.char_clusters or [])
+
+
 def _resolved(documents: Iterable[Document]) -> Iterator[str]:
-    for position, document in enumerate(map(with_text, documents)):
-        text = resolve_text(document.text or "", document.char_clusters or [])
+    for position, document in enumerate(documents):
+        text = _resolved_text(document)
         yield "\n" * bool(position) + text + "\n" * (not text.endswith("\n"))

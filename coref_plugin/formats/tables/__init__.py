@@ -1,0 +1,1 @@
+"""Tables with a column of text: CSV, TSV, Parquet and JSON lines."""
