@@ -12,8 +12,8 @@ from coref_plugin.archive.manifest import Manifest
 from coref_plugin.errors import CorefError
 
 TRANSFORMER = "encoder.transformer."
-# These start at zero, and so a model may have them although its source does not.
-_ADDITIONS = ("encoder.adapters.", "conventions.")
+# These start with no effect, and so a model may have them although its source does not.
+_ADDITIONS = ("encoder.adapters.", "conventions.", "linker.agreement.")
 
 
 def fingerprint(tensor: Tensor) -> str:

@@ -10,7 +10,7 @@ import torch
 from more_itertools import mark_ends, split_into
 from torch import Tensor
 
-from coref_plugin.document import Document
+from coref_plugin.document import Document, Span
 from coref_plugin.modules.cursor import Cursor, Window, windows
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
@@ -23,12 +23,16 @@ from coref_plugin.modules.supervision import Annotation, Supervision
 class _Learner:
     """One annotation of one text. Memory carries over between passages, but gradients do not."""
 
-    def __init__(self, model: Network, annotation: Annotation) -> None:
+    def __init__(self, model: Network, document: Document, annotation: Annotation) -> None:
         self._model = model
         self._annotation = annotation
         self._supervision = Supervision(annotation.clusters)
         self._cursor = Cursor()
         self._memory: Memory | None = None
+        agreement = model.linker.agreement
+        self._pronouns = (
+            agreement.targets(document.words, annotation.clusters) if agreement else None
+        )
         shown = model.conventions.settings(annotation.conventions).singletons is not False
         # Where singletons are left out, a span that is no mention is harmless if it stays alone.
         self._links_every_span = not annotation.partial and not (
@@ -92,12 +96,21 @@ class _Learner:
             model.linker.train(model.training)
         antecedents, unlabelled = supervision.antecedents(spans, slot_ids, joins.tolist())
         counted = [self._links_every_span or supervision.is_gold(span) for span in spans]
-        return joins, model.loss.links(
+        loss = model.loss.links(
             passage.scores(joins),
             antecedents.to(device),
             torch.tensor(counted, device=device),
             unlabelled.to(device) if partial else None,
         )
+        return joins, loss + self._agreement_loss(mentions, spans)
+
+    def _agreement_loss(self, mentions: Mentions, spans: list[Span]) -> Tensor | float:
+        agreement, supervision = self._model.linker.agreement, self._supervision
+        if agreement is None or self._pronouns is None:
+            return 0.0
+        rows = [row for row, span in enumerate(spans) if supervision.is_gold(span)]
+        targets = self._pronouns[[supervision.cluster_of(spans[row]) for row in rows]]
+        return agreement.loss(mentions.vector[rows], targets.to(mentions.vector.device))
 
 
 def _may_be_singletons(found: Tensor, gold: Tensor) -> Tensor:
@@ -135,7 +148,7 @@ def _parts(
     model: Network, examples: Iterable[tuple[Document, Sequence[Annotation]]]
 ) -> Iterator[_Part]:
     for document, annotations in examples:
-        learners = [_Learner(model, annotation) for annotation in annotations]
+        learners = [_Learner(model, document, annotation) for annotation in annotations]
         # Later passages meet a full memory, so they are shorter, to have no more pairs to score.
         sizes = chain([model.passage_segments], repeat(max(model.passage_segments // 3, 1)))
         batches = split_into(windows(document, model.encoder.segmenter), sizes)

@@ -1,11 +1,12 @@
 """The mention-to-entity score, s_a."""
 
 import torch
-from allennlp.common import FromParams
+from allennlp.common import FromParams, Lazy
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from coref_plugin.modules import string_match
+from coref_plugin.modules.agreement import Agreement
 from coref_plugin.modules.dropout import RowDropout
 from coref_plugin.modules.features import PairFeatures, bucket
 from coref_plugin.modules.mentions import Entities, Mentions
@@ -22,7 +23,7 @@ class Linker(nn.Module, FromParams):
     The layer is split by input, so a mention's or an entity's term is worked out once and not for
     each pair. The defaults are the paper's. `features` are named in `features.py`, and are taken
     against the entity's last mention. `history` adds that mention's vector and the entity's size.
-    `product_size` narrows the vectors before their product.
+    `product_size` narrows the vectors before their product. `agreement` adds a score of its own.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class Linker(nn.Module, FromParams):
         feature_size: int | None = 20,
         product_size: int | None = None,
         history: bool = False,
+        agreement: Lazy[Agreement] | None = None,
     ) -> None:
         super().__init__()
         self._history = history
@@ -53,12 +55,14 @@ class Linker(nn.Module, FromParams):
         self.output = nn.Sequential(
             nn.ReLU(inplace=True), RowDropout(dropout), nn.Linear(hidden_size, 1)
         )
+        self.agreement = agreement.construct(span_dim=span_dim) if agreement else None
 
     def forward(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
         """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`."""
         summary = self._summarise(entities)
         factors = self.mention_factor(mentions.vector), self.entity_factor(summary)
         terms = self.mention_term(mentions.vector), self.entity_term(summary)
+        agreement = self.agreement(mentions.vector, entities.vector) if self.agreement else None
 
         def score(chunk: Tensor) -> Tensor:
             mention, entity = chunk.unbind(1)
@@ -68,7 +72,8 @@ class Linker(nn.Module, FromParams):
             hidden += self.feature_term(self.feature_embedding(features))
             hidden += terms[0].index_select(0, mention)
             hidden += terms[1].index_select(0, entity)
-            return self.output(hidden).squeeze(1).float()
+            scores = self.output(hidden).squeeze(1).float()
+            return scores if agreement is None else scores + agreement[mention, entity]
 
         chunks = pairs.split(_MAX_ACTIVATIONS // self.product_term.out_features)
         if len(chunks) == 1:

@@ -37,6 +37,9 @@ class Supervision:
     def is_gold(self, span: Span) -> bool:
         return span in self._cluster_of
 
+    def cluster_of(self, span: Span) -> int:
+        return self._cluster_of[span]
+
     def starting_in(self, start: int, end: int) -> list[Span]:
         """The mentions that start in this slice of the words."""
         mentions = self._mentions
