@@ -22,6 +22,8 @@ from coref_plugin.cli.main import build_parser, main
 ROOT = Path(__file__).parents[1]
 RELEASE = ROOT / "fixtures/release"
 SURFACE = json.loads((RELEASE / "surface.json").read_text())
+# Wrong results of the release, put right since. Here Bo's "you" is Ana, the other of two speakers.
+CORRECTED = {("literature", "turns"): {"clusters": [[[0, 0], [2, 2], [6, 6]], [[2, 3], [8, 8]]]}}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -38,7 +40,7 @@ def check_predictions(name, model, **options):
     results = resolver.pipe(lines(RELEASE / "input.jsonl"), singletons=True)
     for result, then in zip(results, lines(RELEASE / f"predicted/{name}.jsonl"), strict=True):
         now = result.to_json()
-        assert {key: now[key] for key in then} == then
+        assert {key: now[key] for key in then} == then | CORRECTED.get((name, then["id"]), {})
 
 
 def test_a_full_archive_predicts_the_same():
