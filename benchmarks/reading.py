@@ -1,10 +1,12 @@
 """How reading scales, and the memory that training on a corpus of PreCo's size takes.
 
     python benchmarks/reading.py scaling
+    python benchmarks/reading.py layouts
     python benchmarks/reading.py preco
 
-Both generate their data. `scaling` gives CPU time and peak memory for ten times the input, as
-ratios. `preco` runs `allennlp train` with fixtures/experiment.jsonnet, from the repository's root.
+All generate their data. `scaling` gives CPU time and peak memory for ten times the input, as
+ratios. `layouts` gives that of time for each kind of raw text, and reading's share of prediction.
+`preco` runs `allennlp train` with fixtures/experiment.jsonnet, from the repository's root.
 """
 
 import argparse
@@ -15,17 +17,35 @@ import resource
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 import tracemalloc
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
+import coref_plugin
 from coref_plugin import formats
 from coref_plugin.document import Document
 
 SENTENCE = 16
 VOCABULARY = 50_000
+SAID = (
+    "I told Mira that the office would close in week {n}, and she asked whether you knew. Her "
+    "brother had already sold his share of the mill, although nobody at the harbour believed it."
+)
+# One paragraph or turn of each kind of file, by its suffix.
+LAYOUTS = {
+    "prose.txt": SAID + "\n\n",
+    "typeset.txt": textwrap.fill(SAID, 60).replace("ffi", "\ufb03").replace("harb", "har-\r\nb")
+    + "\n\n",
+    "notes.md": "## Week {n}\n\n- "
+    + SAID.replace("Mira", "**[Mira](m.md)**")
+    + "\n\n```\nx\n```\n",
+    "chat.txt": "[10:02] {who}: " + SAID + "\n",
+    "thread.eml": "From: {who} <{who}@example.org>\nTo: Cy\nSubject: mill\n\n> " + SAID + "\n\n",
+    "talk.vtt": "00:01.000 --> 00:02.000\n<v {who}>" + SAID + "\n\n",
+}
 
 
 def generated(count: int, sentences: int = 21) -> Iterator[Document]:
@@ -77,7 +97,7 @@ def as_text(document: Document) -> dict[str, object]:
     return {"text": " ".join(document.words), "char_clusters": clusters}
 
 
-def cost(path: Path, format: str, memory: bool) -> tuple[float, int]:
+def cost(path: Path, format: str | None, memory: bool) -> tuple[float, int]:
     """The best CPU time of three readings, and the peak of Python's allocations in a fourth."""
 
     def read() -> float:
@@ -109,6 +129,29 @@ def scaling(folder: Path, documents: int) -> None:
         print("{:16}{:16.1f}{:8.1f}{:14.1f}".format(format, *ratios), flush=True)
 
 
+def layouts(folder: Path, paragraphs: int, model: str, real: Path | None) -> None:
+    resolver = coref_plugin.load(model, runtime="int8")
+    resolver(SAID)
+    print(f"{'':12}{'ten times the length: time':>28}{'share of prediction':>22}")
+    for name, paragraph in LAYOUTS.items():
+        path, seconds = folder / name, []
+        for count in 10 * paragraphs, paragraphs:
+            text = "".join(paragraph.format(n=n, who=("Ana", "Bo")[n % 2]) for n in range(count))
+            path.write_bytes(text.encode())
+            seconds.append(cost(path, None, memory=False)[0])
+        (document,) = formats.read(path)
+        start = time.process_time()
+        resolver(document)
+        share = seconds[1] / (time.process_time() - start)
+        print(f"{name:12}{seconds[0] / seconds[1]:28.1f}{share:22.1%}", flush=True)
+    if real:  # read once, while its words are new to the tokeniser
+        start = time.process_time()
+        (document,) = formats.read(real)
+        middle = time.process_time()
+        resolver(document)
+        print(f"{real.name:40}{(middle - start) / (time.process_time() - middle):22.1%}")
+
+
 def preco(folder: Path, documents: int, steps: int) -> None:
     write(generated(documents), folder / "train.jsonl", "preco")
     overrides = {
@@ -133,14 +176,19 @@ def preco(folder: Path, documents: int, steps: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("benchmark", choices=["scaling", "preco"])
+    parser.add_argument("benchmark", choices=["scaling", "layouts", "preco"])
     parser.add_argument("--documents", type=int, help="(default: 50 for scaling, 36,620 for preco)")
     parser.add_argument("--steps", type=int, default=20)
+    parser.add_argument("--paragraphs", type=int, default=100)
+    parser.add_argument("--model", default="english")
+    parser.add_argument("--text", type=Path, help="a real text, for one more row of `layouts`")
     args = parser.parse_args()
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:
         if args.benchmark == "scaling":
             scaling(Path(folder), args.documents or 50)
+        elif args.benchmark == "layouts":
+            layouts(Path(folder), args.paragraphs, args.model, args.text)
         else:
             preco(Path(folder), args.documents or 36_620, args.steps)
 

@@ -8,6 +8,7 @@ Enron thread is the dev split here, and the others are the test split. It prints
 """
 
 import argparse
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -68,7 +69,7 @@ def enron(corpora: Path, split: str) -> Iterator[Case]:
 
 
 def conversations(corpora: Path, split: str) -> Iterator[Case]:
-    """A turn a line, as "Name: words". A label stands for the entity of most of its speaker's "I"."""
+    """A turn a line, as "Name: words". A label is of the entity that has most of its "I"."""
     for document in formats.read(f"{corpora / 'gum'}#{split}", "corefud"):
         if "_conversation_" not in document.id or not document.speakers:
             continue
@@ -121,7 +122,7 @@ def figures(cases: list[Case], found: list[list[list[CharSpan]]]) -> list[float]
         np.mean([right for pair in zip(cases, found) for right in named_rightly(*pair, person)])
         for person in ("first_person", "second_person")
     ]
-    return [100 * x for x in (summarise(np.sum(counts, 0))["conll"]["f1"], *shares)]
+    return [100 * x for x in (summarise(np.sum(counts, 0))["conll"], *shares)]
 
 
 def main() -> None:
@@ -131,6 +132,7 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--runtime", default="int8")
     args = parser.parse_args()
+    logging.disable(logging.WARNING)
     resolver = coref_plugin.load(args.model, runtime=args.runtime)
     print('| text | documents | CoNLL F1 | "I" on the right name | "you" on the right name |')
     print("|---|---|---|---|---|")

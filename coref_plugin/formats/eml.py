@@ -4,7 +4,7 @@ import email.policy
 import re
 from collections.abc import Iterator
 from email.errors import MessageError
-from email.message import EmailMessage
+from email.message import MIMEPart
 from typing import cast
 
 from coref_plugin.document import Document
@@ -18,9 +18,9 @@ _FIELDS = ("From", "To", "Cc", "Date", "Subject")
 def parse(source: Source) -> Iterator[Document]:
     # A mail names its own encodings. --encoding is for a file that was saved again as text.
     content = source.bytes() if source.encoding == "utf-8" else source.text().encode()
-    content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
+    content = re.sub(rb"\r\n?", b"\n", content.removeprefix(b"\xef\xbb\xbf").lstrip())
     try:
-        message = cast(EmailMessage, email.message_from_bytes(content, policy=email.policy.default))
+        message = email.message_from_bytes(content, policy=email.policy.default)
         header = [f"{name}: {value}" for name in _FIELDS if (value := _field(message, name))]
         if not header:
             raise source.error(
@@ -36,14 +36,14 @@ def parse(source: Source) -> Iterator[Document]:
     yield document_of("\n\n".join(["\n".join(header), *bodies]), source)
 
 
-def _field(message: EmailMessage, name: str) -> str:
+def _field(message: MIMEPart, name: str) -> str:
     """Decoded as free text: the address parser drops what it does not understand."""
     values = (value for key, value in message.raw_items() if key.lower() == name.lower())
     decode = email.policy.default.header_fetch_parse
     return ", ".join(" ".join(decode("Subject", value).split()) for value in values)
 
 
-def _bodies(part: EmailMessage, source: Source) -> Iterator[str]:
+def _bodies(part: MIMEPart, source: Source) -> Iterator[str]:
     kind = part.get_content_type()
     if kind == "multipart/alternative" and (best := part.get_body(("plain", "html"))):
         yield _text(best, source)
@@ -51,14 +51,14 @@ def _bodies(part: EmailMessage, source: Source) -> Iterator[str]:
         if not part.is_multipart():
             raise source.error(None, "this mail is damaged: the boundary of its parts is missing")
         for inner in part.iter_parts():
-            yield from _bodies(cast(EmailMessage, inner), source)
+            yield from _bodies(inner, source)
     elif kind in ("text/plain", "text/html") and not part.is_attachment():
         yield _text(part, source)
     else:
         source.changes["attachments left out"] += 1
 
 
-def _text(part: EmailMessage, source: Source) -> str:
+def _text(part: MIMEPart, source: Source) -> str:
     charset = part.get_content_charset() or "utf-8"
     encoded = str(part.get("Content-Transfer-Encoding", "")).lower() in (
         "base64",

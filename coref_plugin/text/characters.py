@@ -39,4 +39,4 @@ def edits(text: str) -> Iterator[Edit]:
         yield Edit(*found.span(), unicodedata.normalize("NFKC", found[0]))
     for letter in _DECOMPOSED.finditer(text):
         if (composed := unicodedata.normalize("NFC", letter[0])) != letter[0]:
-            yield Edit(*letter.span(), composed)
+            yield Edit(letter.start(), letter.end(), composed)

@@ -35,7 +35,12 @@ def edits(content: str, references: dict[str, Any]) -> Iterator[Edit]:
     if not _MARKUP.search(content):
         return
     tokens: list[Token] = []
-    found: dict[str, Any] = dict(references=references, tokens=tokens, edits=[], delimiters=[])
+    found: dict[str, Any] = {
+        "references": references,
+        "tokens": tokens,
+        "edits": [],
+        "delimiters": [],
+    }
     _PARSER.inline.parse(content, _PARSER, found, tokens)
     yield from found["edits"]
     # The parser empties the token of a delimiter once it has found the other of the pair.

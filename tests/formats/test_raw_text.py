@@ -19,7 +19,11 @@ SAVES = {
 
 def mail(**headers):
     message = EmailMessage()
-    for name, value in {"From": "Ana <a@example.org>", "To": "Bo <b@example.org>", **headers}.items():
+    for name, value in {
+        "From": "Ana <a@example.org>",
+        "To": "Bo <b@example.org>",
+        **headers,
+    }.items():
         message[name] = value
     return message
 
@@ -30,7 +34,11 @@ def test_one_talk_in_each_format(name, save, tmp_path):
     document = only(saved(tmp_path, name.upper(), SAVES[save]((RAW / name).read_text("utf-8"))))
     assert " ".join(document.words) == "Zoë : I sold your bike . Bo : Did you ?"
     assert document.speakers == ["Zoë"] * 7 + ["Bo"] * 5
-    assert [document.text[slice(*document.offsets[i])] for i in (0, 5, 10)] == ["Zoë", "bike", "you"]
+    assert [document.text[slice(*document.offsets[i])] for i in (0, 5, 10)] == [
+        "Zoë",
+        "bike",
+        "you",
+    ]
 
 
 def test_a_folder_may_mix_them_and_speakers_can_be_turned_off():

@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import only, saved, strings
+from spacy.tokens import Doc
 
 from coref_plugin.errors import CorefError
 from coref_plugin.formats.json.jsonl import from_json, to_json
+from coref_plugin.text.languages import pipeline
 from coref_plugin.text.tokenise import tokenise
 
 
@@ -43,6 +45,19 @@ def test_over_a_million_characters():
 
 def test_a_long_run_without_spaces_loses_nothing():
     assert "".join(tokenise("(a" * 5000).words) == "(a" * 5000
+
+
+def test_no_is_norwegian_bokmal():
+    assert tokenise("Hun gikk kl. 5.", language="no") == tokenise("Hun gikk kl. 5.", language="nb")
+
+
+@pytest.mark.parametrize("drops_spaces", [False, True])
+def test_korean_offsets(drops_spaces, monkeypatch):
+    if drops_spaces:  # as spaCy's wrapper of MeCab does
+        rules = pipeline("ko")
+        monkeypatch.setattr(rules, "tokenizer", lambda text: Doc(rules.vocab, words=text.split()))
+    text = " 미라는  집에\n\n갔다"
+    assert tokenise(text, language="ko").offsets == [(1, 4), (6, 8), (10, 12)]
 
 
 def test_an_unknown_language():

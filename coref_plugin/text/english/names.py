@@ -1,22 +1,37 @@
 """Which mention speaks for an entity, and the short form of it that can stand for a pronoun."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from coref_plugin.document import CharSpan
+from coref_plugin.text import characters, typesetting
+from coref_plugin.text.dictionary import frequency
 from coref_plugin.text.english.words import (
     before,
     ends_phrase,
     is_a,
+    is_listed,
     is_past,
     looks_plural,
     starts_sentence,
     tokens,
 )
+from coref_plugin.text.rewriting import RewrittenText
 
 _LONGEST_NAME = 10  # words; a sentence with more in place of a pronoun is hard to read
+_RARE_NAME = 0.1  # as a share of the uses of an entity's usual name
+# Uses in a million words from which a word that opens a sentence is not taken for a name.
+_FREQUENT, _FREQUENT_PLURAL = 50.0, 3.0
+_IN_NAMES = frozenset("al and bin da de del der di du for la le of on the van von".split())
+_PEOPLE = ("person_nouns", "male_nouns", "female_nouns")
 _ORNAMENT = re.compile(r"[^\w\"'“‘«(\[$£€#@]+\s(?=\w)")  # a bullet or an emoji before the name
 _ASIDE = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
+# A mention may begin or end within a link or an emphasis, so that no parser would find the pair.
+_MARKUP = re.compile(
+    r"\[?([^\[\]]{0,200})\]\([^()\s]*\)|\[(?!.*\])|[*`]+|~~|\b_+|_+\b|(?<=\n)[> ]+|</?[a-z]{1,6}>",
+    re.DOTALL,
+)
 _BREAK = re.compile(r"\s*(?:[;:—–]|--|,(?!\d))|\s+(?:who|whom|whose|which|that|where)\b")
 _TAIL = re.compile(r"(\s?['’]s|(?<=s)\s?['’]|[\s,;:!?]+|(?<=[a-z]{4})\.|\s\.)$")
 
@@ -48,8 +63,12 @@ def _comma_joins(head: list[str], rest: list[str]) -> bool:
 
 
 def bare(phrase: str) -> str:
-    """On one line, without asides in brackets."""
-    return " ".join(_ASIDE.sub("", phrase).split())
+    """On one line, without layout or asides in brackets."""
+    if not phrase.replace(" ", "").isalnum() or not phrase.isascii():
+        plain = RewrittenText(_MARKUP.sub(r"\1", characters.normalised(phrase)))
+        plain.apply(typesetting.edits(plain.text, "en"))
+        phrase = _ASIDE.sub("", plain.text)
+    return " ".join(phrase.split())
 
 
 def _is_name(text: str, span: CharSpan) -> bool:
@@ -91,6 +110,84 @@ def best_name(text: str, cluster: Sequence[CharSpan]) -> CharSpan | None:
     """The first proper name, or else the first description. None if there are only pronouns."""
     names = [span for span in sorted(cluster) if _is_name(text, core(text, span))]
     return min(names, key=lambda span: not _is_proper(text, core(text, span)), default=None)
+
+
+def names_of(text: str, cluster: Sequence[CharSpan]) -> list[str]:
+    """The entity's proper names: the fullest, and then the others from the most used."""
+    phrases = [(bare(text[slice(*core(text, span))]), span[0]) for span in sorted(cluster)]
+    lower_case = {word for phrase, _ in phrases for word in phrase.split() if word.islower()}
+    uses: Counter[str] = Counter()
+    spelling: dict[str, str] = {}
+    for phrase, start in phrases:
+        if name := _proper_name(phrase, starts_sentence(text, start), lower_case):
+            key = name.casefold()
+            uses[key] += 1
+            if spelling.setdefault(key, name).isupper():  # as in a heading or a script
+                spelling[key] = name
+    names = {spelling[key]: count for key, count in uses.most_common()}
+    if not names:
+        return []
+    usual = next(iter(names))
+    # In a book, a rare name that has nothing in common with the usual one is a wrong link.
+    likely = [
+        name
+        for name, count in names.items()
+        if count >= _RARE_NAME * names[usual] or _own_words(name) >= _own_words(usual)
+    ]
+    fullest = max(likely, key=_fullness)
+    return [fullest, *(name for name in names if name != fullest)]
+
+
+def _proper_name(phrase: str, opens_sentence: bool, lower_case: set[str]) -> str:
+    """The name in "poor Harriet" or "the Bank of England"; none in "the mayor of Paris"."""
+    words = phrase.split()
+    if opens_sentence and words and _is_ordinary(words, lower_case):
+        words[0] = words[0].lower()
+    first = next((i for i, word in enumerate(words) if not word.islower()), len(words))
+    lead, name = words[:first], words[first:]
+    if not name or len(name) > _LONGEST_NAME or not name[0][0].isalpha() or name[-1].islower():
+        return ""
+    if any(word.islower() and word not in _IN_NAMES for word in name):
+        return ""
+    if any(
+        is_a(word, "preposition", "conjunction", "quantifier") or word in ("a", "an")
+        for word in lead
+    ):
+        return ""
+    is_acronym = name[0].isupper() and len(name[0]) > 1
+    if len(name) == 1 and is_a(re.sub(r"['’]\w+$", "", name[0]), "pronoun"):
+        return name[0] if name[0] in ("US", "WHO", "IT") else ""
+    if len(name) == 1 and is_listed(name[0], *_PEOPLE) and (lead or not is_acronym):
+        return name[0] if not lead and not opens_sentence else ""
+    return " ".join(name)
+
+
+def _is_ordinary(words: list[str], lower_case: set[str]) -> bool:
+    """Whether the first word has a capital only because it opens a sentence."""
+    word = words[0]
+    if not word.istitle() or is_listed(word, "male_names", "female_names", "titles"):
+        return False
+    if len(words) > 1:
+        is_epithet = word in ("Poor", "Dear", "Young", "Old", "Little")
+        return is_epithet or is_a(word, "determiner", "quantifier")
+    is_frequent = frequency(word, "en") > (_FREQUENT_PLURAL if looks_plural(word) else _FREQUENT)
+    is_place = is_listed(word, "demonyms", "states")
+    return is_a(word, "common") or word.lower() in lower_case or (is_frequent and not is_place)
+
+
+def _own_words(name: str) -> set[str]:
+    """Without titles, and without the posts that stand before a name, such as "President"."""
+    words = name.casefold().split()
+    while len(words) > 1 and is_listed(words[0], "titles", *_PEOPLE):
+        del words[0]
+    return set(words)
+
+
+def _fullness(name: str) -> tuple[int, bool, bool]:
+    """A title counts only with a lone surname: "Mr. Weston", but "Grace Okafor"."""
+    own, words = len(_own_words(name)), name.split()
+    is_titled = own == 1 and len(words) > 1 and is_listed(words[0], "titles")
+    return own, is_titled, own == len(words)
 
 
 def is_plural(name: str) -> bool:

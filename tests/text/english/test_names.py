@@ -1,0 +1,57 @@
+import re
+
+import pytest
+
+from coref_plugin.text.english.names import bare, names_of
+
+
+def names(marked):
+    """Those of the entity whose mentions are in braces."""
+    found = enumerate(re.finditer(r"\{.*?\}", marked, re.DOTALL))
+    spans = [(each.start() - 2 * n, each.end() - 2 * n - 2) for n, each in found]
+    return names_of(re.sub("[{}]", "", marked), spans)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("{Okafor} spoke. {She} is {Grace Okafor}, {the chair}.", ["Grace Okafor", "Okafor"]),
+        ("{Grace Okafor, a pilot,} saw {Okafor's} map.", ["Grace Okafor", "Okafor"]),
+        ("{President Ivo Hale} and {Ivo Hale}", ["Ivo Hale", "President Ivo Hale"]),
+        ("Ask {Weston}, or {Mr. Weston}.", ["Mr. Weston", "Weston"]),
+        ("{ANA}: I am {Ana}.", ["Ana"]),
+        ("{Poor Harriet} wept, {my dear Harriet}.", ["Harriet"]),
+        ("{The Bank of England} is {the BoE}.", ["Bank of England", "BoE"]),
+        ("{IBM} or {International Business Machines}", ["International Business Machines", "IBM"]),
+        ("{The mayor of Paris} left. {He} is {the Mayor}.", []),
+        ("{Scientists} left. {They} ran. {I} did.", []),
+        ("{Water} ran. {It} was cold.", []),
+        ("{Siemens} grew. {The company} hired.", ["Siemens"]),
+        ("{Ana Ruiz} <{ana@example.org}>", ["Ana Ruiz"]),
+    ],
+)
+def test_the_fullest_name_comes_first_and_descriptions_are_none(marked, expected):
+    assert names(marked) == expected
+
+
+def test_one_wrong_link_does_not_name_a_main_character():
+    marked = "Ask {Emma}. " * 30 + "Ask {Mr. John Hale Voss}, or {Emma Wood}."
+    assert names(marked) == ["Emma Wood", "Emma", "Mr. John Hale Voss"]
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "the old of\ufb01ce",
+        "the **old** office",
+        "the _old office",
+        "the [old](https://example.org/a_b) office",
+        "the old](x.md) office",
+        "the old [office",
+        "the\xa0old of-\nfice",
+        "the old\n> office",
+        "the old (red) office",
+    ],
+)
+def test_a_name_is_free_of_the_layout_around_its_words(phrase):
+    assert bare(phrase) == "the old office"
