@@ -2,6 +2,8 @@
 local experiment = import '../lib/experiment.libsonnet';
 local corpora = import 'corpora.libsonnet';
 
+local pronouns = ['he him his himself', 'she her hers herself', 'it its itself', 'they them their theirs themselves we us our'];
+
 function(preset, mixture, data, batches_per_epoch, seed, source=null)
   experiment(preset, { type: 'coref_documents' }, null, null, source, seed=seed) + {
     train_data_path: { [name]: corpora.paths[name] for name in data },
@@ -18,6 +20,7 @@ function(preset, mixture, data, batches_per_epoch, seed, source=null)
       slim: true,
       // No excerpt comes twice, so a cache would never be read.
       encoder+: { cache_gb: 0, int8_training: true },
+      linker+: { agreement: { pronouns: [std.split(set, ' ') for set in pronouns] } },
       conventions: { ontonotes: { singletons: false }, gum: {}, litbank: {}, _tne: {} },
       default_conventions: 'ontonotes',
     },

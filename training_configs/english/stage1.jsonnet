@@ -19,6 +19,6 @@ stage(
     winobias: corpora.winobias { weight: 6 },
   },
   ['gum', 'ontogum', 'tne', 'gap', 'winobias'],
-  batches_per_epoch=190,
+  batches_per_epoch=220,
   seed=1,
 )

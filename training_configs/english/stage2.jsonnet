@@ -1,16 +1,13 @@
-// The bundled `english`: SOURCE_ARCHIVE, from stage 1, continued with LitBank and with agreement.
+// The bundled `english`: SOURCE_ARCHIVE, from stage 1, continued with LitBank added.
 local tuned = import '../lib/tuned.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
-
-local pronouns = ['he him his himself', 'she her hers herself', 'it its itself', 'they them their theirs themselves we us our'];
 
 stage(
   tuned {
     epochs:: 5,
     learning_rate:: 1.3e-3,
     encoder_learning_rate:: 9e-4,
-    model+: { linker+: { agreement: { pronouns: [std.split(set, ' ') for set in pronouns] } } },
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.03, ratio: 50 } },
   },
   {
