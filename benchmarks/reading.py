@@ -118,7 +118,7 @@ def cost(path: Path, format: str | None, memory: bool) -> tuple[float, int]:
 
 def scaling(folder: Path, documents: int) -> None:
     print(f"{'ten times the':16}{'documents: time':>16}{'memory':>8}{'length: time':>14}")
-    for format in *formats.WRITABLE, "preco", "raw text":
+    for format in "conll", "conllu", "jsonl", "preco", "raw text":
         many, long = [], []
         for count in documents, 10 * documents:
             write(generated(count), folder / "data", format)

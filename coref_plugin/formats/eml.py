@@ -18,7 +18,9 @@ _FIELDS = ("From", "To", "Cc", "Date", "Subject")
 def parse(source: Source) -> Iterator[Document]:
     # A mail names its own encodings. --encoding is for a file that was saved again as text.
     content = source.bytes() if source.encoding == "utf-8" else source.text().encode()
-    content = re.sub(rb"\r\n?", b"\n", content.removeprefix(b"\xef\xbb\xbf").lstrip())
+    # The library would take "base64 " for another encoding, and lose text after a lone CR.
+    lines = content.removeprefix(b"\xef\xbb\xbf").lstrip().splitlines()
+    content = b"".join(line.rstrip() + b"\n" for line in lines)
     try:
         message = email.message_from_bytes(content, policy=email.policy.default)
         header = [f"{name}: {value}" for name in _FIELDS if (value := _field(message, name))]

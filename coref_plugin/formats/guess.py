@@ -1,9 +1,11 @@
 """Telling a format from names and first lines, by the table, where the caller gave none."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from coref_plugin.errors import FormatError
 from coref_plugin.formats.files import ABOUT, matches, sibling, walk
 from coref_plugin.formats.json import jsonl
 from coref_plugin.formats.request import Request
@@ -33,7 +35,10 @@ def guess(request: Request) -> Format:
             return format
     known = [pattern for format in FORMATS.values() for pattern in format.names + format.patterns]
     files = [f for f in walk(request.path) if matches(f, known) and not matches(f, ABOUT)]
-    names = {found.name for file in request.kept(files) if (found := of_file(request, file))}
+    names = set()
+    for file in request.kept(files):
+        with suppress(FormatError):  # A damaged file is the reader's to report, or to skip.
+            names |= {found.name} if (found := of_file(request, file)) else set()
     if "ontonotes" in names:
         names.discard("conll")  # The *_auto_conll files lie beside the gold ones.
     if "arrau" in names:

@@ -133,7 +133,7 @@ def _of_path(request: Request, chosen: Format | None, with_text: bool) -> Iterat
     together = mixed if request.path.is_dir() and format in mixed and not chosen else [format]
     patterns = [pattern for each in together for pattern in each.patterns]
     files = request.files(patterns)
-    request.warn_of_others(format.name, [*patterns, *format.companions])
+    request.warn_of_others(format.name, patterns, format.companion)
 
     def parse(source: Source) -> Iterable[Document]:
         own = of_file(request, source.path) if together is mixed else format

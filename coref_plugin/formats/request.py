@@ -110,13 +110,16 @@ class Request:
         """The files of the split, going by the names of files and folders."""
         return self.in_split(find(self.path, patterns))
 
-    def warn_of_others(self, format: str, patterns: Sequence[str]) -> None:
+    def warn_of_others(
+        self, format: str, patterns: Sequence[str], companion: Callable[[Path], bool] | None = None
+    ) -> None:
         """Count the files of a folder that fit none of the patterns, by their suffix."""
         others: Counter[str] = Counter()
         for file in self.kept(walk(self.path)):
             wanted = self.split in (None, named_split(file.relative_to(self.path)))
             is_output = self.output and same_file(file, self.output)
-            if wanted and not is_output and not matches(file, [*patterns, *ABOUT]):
+            is_known = matches(file, [*patterns, *ABOUT]) or (companion and companion(file))
+            if wanted and not is_output and not is_known:
                 others[without_gz(file).suffix.lower() or "other"] += 1
         why = f"files left out, as this is read as {format}"
         Changes({f"{suffix} {why}": count for suffix, count in others.most_common()}).warn(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TextIO
 
 from coref_plugin._util.change_counts import Changes
@@ -47,8 +48,8 @@ class Format:
     """In place of `dump`, where each document has files of its own: their contents, by suffix."""
     config: tuple[str, str] | None = None
     """The name and the content of a file of settings that the tool needs beside them."""
-    companions: tuple[str, ...] = ()
-    """The names of other files that belong with its own."""
+    companion: Callable[[Path], bool] | None = None
+    """Whether another file of a folder belongs with its own."""
     raw: bool = False
     """It holds no annotation, and gives way in a folder to a format that does."""
 
@@ -87,7 +88,9 @@ _ROWS = (
         names=conllu.PATTERNS,
         first_lines=r"^#\s*(newdoc|sent_id)\b",
     ),
-    Format("gap", gap.parse, gap.PATTERNS, first_lines=r"(?i)\AID\tText\tPronoun\t"),
+    Format(
+        "gap", gap.parse, gap.PATTERNS, names=gap.PATTERNS, first_lines=r"(?i)\AID\tText\tPronoun\t"
+    ),
     Format(
         "brat",
         brat.parse,
@@ -95,7 +98,7 @@ _ROWS = (
         files=brat_writer.files,
         config=brat_writer.CONFIG,
         names=brat.PATTERNS,
-        companions=("*.txt", "*.conf"),
+        companion=brat.is_companion,
     ),
     Format("corefud", documents=corefud.documents, layouts=((corefud.GUM_SPLITS, "dep"),)),
     Format("ontonotes", documents=ontonotes.documents, names=ontonotes.GOLD + ontonotes.SKELETONS),
@@ -125,7 +128,7 @@ _ROWS = (
         label_studio.PATTERNS,
         dump=label_studio_writer.dump,
         config=label_studio_writer.CONFIG,
-        companions=(label_studio_writer.CONFIG[0],),
+        companion=lambda file: file.name == label_studio_writer.CONFIG[0],
         json_keys=r'"(annotation_id|lead_time|was_cancelled|from_name|model_version)"\s*:'
         r'|\A\[[\s\S]*"(annotations|annotator|labels)"\s*:',
     ),

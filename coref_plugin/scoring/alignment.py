@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from coref_plugin.document import CharSpan, Document, Span
+from coref_plugin.formats.columns.kept import multiword_tokens
 
 _PENN = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PENN |= {"``": '"', "''": '"'}
@@ -23,7 +24,7 @@ class Characters(NamedTuple):
 
 
 def spellings(document: Document) -> Iterator[Characters]:
-    """By its text, by its words, and by its words without the Penn Treebank's escapes."""
+    """By its text, its words, its words without the Penn Treebank's escapes, and its tokens."""
     if document.text is not None and document.offsets is not None:
         text = document.text.replace("\ufeff", " ")
         before = list(accumulate((not character.isspace() for character in text), initial=0))
@@ -33,6 +34,19 @@ def spellings(document: Document) -> Iterator[Characters]:
     for spelt in words, [_PENN.get(word, word) for word in words]:
         ends = accumulate(map(len, spelt), initial=0)
         yield Characters("".join(spelt).translate(_QUOTES), list(pairwise(ends)))
+    if tokens := list(multiword_tokens(document)):
+        yield _by_tokens(words, tokens)
+
+
+def _by_tokens(words: list[str], tokens: list[tuple[int, int, str]]) -> Characters:
+    """Where a token is not just its words in a row, as "del" is not, each stands for all of it."""
+    spelt, firsts = words.copy(), list(range(len(words)))
+    for first, size, token in tokens:
+        if 0 < size <= len(words) - first and "".join(words[first : first + size]) != token:
+            spelt[first : first + size] = ["".join(token.split()), *[""] * (size - 1)]
+            firsts[first : first + size] = [first] * size
+    spans = list(pairwise(accumulate(map(len, spelt), initial=0)))
+    return Characters("".join(spelt).translate(_QUOTES), [spans[first] for first in firsts])
 
 
 def aligned(gold: Document, predicted: Document) -> tuple[Document, Document] | None:

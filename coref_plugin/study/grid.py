@@ -128,7 +128,9 @@ def _cell(
     dev = {
         "reader": deepcopy(config.get("validation_dataset_reader") or config["dataset_reader"]),
         "data_path": config["validation_data_path"],
-        "singletons": singleton_setting(model.get("scoring") or model.get("singletons", not is_c2f)),
+        "singletons": singleton_setting(
+            model.get("scoring") or model.get("singletons", not is_c2f)
+        ),
     }
     data = {"dev": dev, "test": _over(dev | {"data_path": test_path}, variant.get("test", {}))}
     if fold is not None:

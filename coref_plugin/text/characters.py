@@ -14,6 +14,7 @@ _REPLACEMENTS = {
     "\u2029": BREAK,
     f"[\xa0\u2000-\u200a\u202f\u205f]|(?<=[{_UNSPACED_SCRIPTS}])\u200b": " ",
     "[\u2010\u2011]": "-",
+    "\x1b\\[[\\d;]{0,20}m": "",  # a terminal's colours
     # A soft hyphen at the end of a line stays until the halves of its word are joined.
     "[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]|\xad(?![ \t]*[\r\n])": "",
 }
@@ -30,7 +31,7 @@ def normalised(text: str) -> str:
 
 def edits(text: str) -> Iterator[Edit]:
     """Plain line ends and spaces, composed accents, no ligatures and nothing invisible."""
-    if text.isascii() and "\r" not in text:
+    if text.isascii() and "\r" not in text and "\x1b" not in text:
         return
     replacements = list(_REPLACEMENTS.values())
     for found in _SPECIAL.finditer(text):

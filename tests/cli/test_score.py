@@ -144,3 +144,11 @@ def test_skip_bad_scores_the_documents_that_all_sides_have(write, capsys):
     assert main(["score", *files[:2], "--baseline", files[2], "--skip-bad"]) == 0
     output = capsys.readouterr()
     assert "documents: 2," in output.out and "scoring 2 of the 4" in output.err
+
+
+def test_a_multiword_token_is_compared_as_the_text_spells_it(tmp_path, capsys):
+    rows = [("1-2", "Del", "_"), (1, "De", "_"), (2, "el", "Entity=(e1"), (3, "mar", "Entity=e1)")]
+    lines = (f"{number}\t{word}" + "\t_" * 7 + f"\t{misc}\n" for number, word, misc in rows)
+    (tmp_path / "gold.conllu").write_text("".join(lines))
+    (tmp_path / "raw.jsonl").write_text('{"text": "Del mar", "char_clusters": [[[0, 7]]]}')
+    assert scored(capsys, tmp_path / "gold.conllu", tmp_path / "raw.jsonl")["mentions"]["f1"] == 1

@@ -93,3 +93,13 @@ def test_workers_share_out_the_documents():
     loader.index_with(Vocabulary())
     loaded = [document.id for batch in loader for document in batch["documents"]]
     assert sorted(loaded) == sorted(ids(questions, path))
+
+
+def test_skip_bad_reads_on_and_no_columns_are_held(tmp_path):
+    saved(tmp_path, "a.conll", "a 0)")
+    saved(tmp_path, "b.conll", "b (0)")
+    with pytest.raises(CorefError, match="skip_bad"):
+        ids(reader("coref_documents"), tmp_path)
+    (instance,) = reader("coref_documents", skip_bad=True).read(str(tmp_path))
+    document = instance["documents"].metadata
+    assert (document.id, document.columns) == ("b", None)

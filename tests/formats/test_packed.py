@@ -93,6 +93,18 @@ def test_files_that_a_folder_leaves_out_are_counted(tmp_path, caplog):
     assert ".md" not in warning
 
 
+def test_a_text_without_its_ann_file_is_counted(tmp_path, caplog):
+    shutil.copytree(SAMPLES / "brat", tmp_path, dirs_exist_ok=True)
+    saved(tmp_path, "other.txt", "a")
+    assert ids(tmp_path) == ["story"] and "as this is read as brat: 1" in caplog.text
+
+
+def test_one_damaged_file_does_not_hide_a_folders_format(tmp_path):
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(b'{"sentences": []}')[:20])
+    saved(tmp_path, "b.jsonl", '{"sentences": []}')
+    assert ids(tmp_path, skip_bad=True) == ["b_0"]
+
+
 @pytest.mark.parametrize(
     "name, text, warns",
     [

@@ -13,6 +13,7 @@ SAVES = {
     "as it is": lambda text: text,
     "BOM and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
+    "trailing spaces": lambda text: text.replace("\n", " \n"),
     "blank lines around": lambda text: f"\n\n{text}\n\n",
 }
 

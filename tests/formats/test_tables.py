@@ -38,6 +38,11 @@ def test_a_blank_line_is_a_row_in_a_table_of_one_column(tmp_path):
     ]
 
 
+def test_empty_rows_below_a_table_are_none_of_it(tmp_path):
+    path = saved(tmp_path, "a.csv", "n,body\n,\n1,a\n,\n,\n")
+    assert texts(path) == [("0", ""), ("1", "a")]
+
+
 def test_json_lines_with_empty_and_missing_fields(tmp_path):
     path = saved(tmp_path, "a.jsonl", '{"body": "a", "id": 7}\n{"body": null}\n{}\n{"body": NaN}')
     assert texts(path) == [("7", "a"), ("1", ""), ("2", ""), ("3", "")]

@@ -109,8 +109,8 @@ def sentences(rows: list[Row], column: int, source: Source) -> list[list[Row]]:
     for row in rows:
         blank = blank or row.after_blank
         if _is_remark(row) or (row.cells[0][0] == "#" and not _fits(row, column)):
-            # Only where words come first could such a line have been meant as a word.
-            source.changes["lines that start with # skipped as comments"] += column == 0
+            may_be_a_word = column == 0 or not _is_remark(row)
+            source.changes["lines that start with # skipped as comments"] += may_be_a_word
             continue
         if column == 0 and "\t" in row.text.strip():
             row.cells = [cell.strip(" ") for cell in row.text.split("\t") if cell.strip(" ")]

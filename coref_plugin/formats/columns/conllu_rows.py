@@ -97,7 +97,7 @@ class Sentences(ABC):
 
 def key_and_value(comment: str) -> tuple[str, str]:
     key, _, value = comment[1:].partition("=")
-    return " ".join(key.lower().split()), value.strip(" \t")
+    return " ".join(key.lower().split()), value.strip()
 
 
 def documents_of(source: Source, start: Callable[[Source, str], Sentences]) -> Iterator[Document]:

@@ -8,6 +8,7 @@ from more_itertools import spy
 
 from coref_plugin._util.change_counts import Changes
 from coref_plugin.document import Columns, Document
+from coref_plugin.formats.columns.conll_rows import RANGE
 
 
 def checksum(document: Document) -> int:
@@ -23,6 +24,16 @@ def respelt(document: Document, sentences: list[list[str]]) -> Document:
     if document.columns:
         document.columns = replace(document.columns, checksum=checksum(document))
     return document
+
+
+def multiword_tokens(document: Document) -> Iterator[tuple[int, int, str]]:
+    """The first word, the number of words and the spelling of each token such as "del"."""
+    columns = document.columns
+    if columns and columns.format == "conllu" and columns.checksum == checksum(document):
+        for word, place in enumerate(columns.word_lines):
+            node, _, rest = columns.lines[place - 1].partition("\t")
+            if place and (found := RANGE.fullmatch(node)):
+                yield word, int(found[2]) - int(found[1]) + 1, rest.partition("\t")[0]
 
 
 def with_columns(

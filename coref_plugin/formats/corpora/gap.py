@@ -48,7 +48,7 @@ def _document(row: dict[str, str], source: Source) -> Document:
 
 
 def _span(row: dict[str, str], column: str) -> tuple[int, int]:
-    words, offset = row[column], row[f"{column}-offset"].strip()
+    words, offset = row[column].strip(), row[f"{column}-offset"].strip()
     if not (offset.isdecimal() and row["text"].startswith(words, int(offset))):
         raise CorefError(f"the text does not have {words!r} at offset {offset!r}")
     return int(offset), int(offset) + len(words)

@@ -23,6 +23,8 @@ PATTERNS = ("*.jsonl", "*.jsonlines", "*.ndjson", "*.json")
 # A file that is one indented object, or one list of them, is taken too.
 WHOLE_FILE = re.compile(r"\{$|\[\s*(\{|\]|$)")
 _CLUSTERS = "a list of clusters, each a list of "
+# Beside a text alone, keys of these names are the user's own.
+_FOR_WORDS = ("offsets", "addressees", "speaker_labels")
 _SPEAKERS = "a name for each word, a name for each sentence, or lists shaped like the sentences"
 
 
@@ -149,10 +151,12 @@ def from_json(
     if "mention_clusters" in fields:
         raise CorefError('"mention_clusters" belongs to the preco format: use --from preco')
     fields = dialects.translated(fields, predicted, counted)
+    has_words = "sentences" in fields or isinstance(fields.get("document"), list)
+    known = _Line.model_fields.keys() - (() if has_words else _FOR_WORDS)
     if changes is not None:
-        unknown = (key for key in fields if key not in _Line.model_fields)
+        unknown = (key for key in fields if key not in known)
         counted.update(f"values of the key {key[:40]!r} ignored" for key in unknown)
-    line = validated(_Line, fields)
+    line = validated(_Line, {key: item for key, item in fields.items() if key in known})
     name = next(name for name in (line.id, line.doc_key, id) if name is not None)
     document = _document(line, name, language, find_speakers, counted)
     document.genre = line.genre

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from coref_plugin.document import Document
 from coref_plugin.formats.files import matches, sibling, without_gz
@@ -65,6 +66,10 @@ def parse(source: Source) -> Iterator[Document]:
         if not links.attribute(found.span_of(key), name, value):
             source.changes["attributes and normalisations ignored"] += 1
     yield links.document(text, source.name)
+
+
+def is_companion(file: Path) -> bool:
+    return matches(file, ["*.conf"]) or (matches(file, ["*.txt"]) and bool(sibling(file, ".ann")))
 
 
 def _read(source: Source) -> _Annotations:

@@ -107,8 +107,11 @@ class Table:
         # The format keeps what lies between tokens, but not what lies between sentences.
         between = " " * gap
         skip = gap if self.sentences[-1] else 0
-        if skip and self._sentence_text.startswith(word, self._cursor + skip):
+        fits = bool(word) and self._sentence_text.startswith(word, self._cursor + skip)
+        if skip and fits:
             between = self._sentence_text[self._cursor : self._cursor + skip]
+        elif self._sentence_text and not (word and word in self._sentence_text):
+            self.source.changes["tokens read that their #Text line does not have"] += 1
         self._cursor += skip + len(word)
         self.pieces += between, word
         span = self._length + gap, self._length + gap + len(word)

@@ -106,16 +106,20 @@ def _distinct(names: list[str], source: Source) -> list[str]:
 def _filled(
     records: Iterator[tuple[int, list[str]]], columns: list[str], source: Source
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """A blank line is no row, unless it is the one cell of a row that others follow."""
-    blanks: list[int] = []
+    """Empty rows count only if others follow, as spreadsheets leave some below a table.
+
+    A blank line is such a row in a table of one column, and is none elsewhere.
+    """
+    empty: list[int] = []
     for line, cells in records:
-        if len(cells) < 2 and not "".join(cells).strip() and (not cells or len(columns) > 1):
-            blanks += [line] * (len(columns) == 1)
+        if not "".join(cells).strip() and (len(columns) > 1 or not cells):
+            empty += [line] * (len(cells) > 1 or len(columns) == 1)
             continue
-        yield from ((blank, {columns[0]: ""}) for blank in blanks)
-        blanks.clear()
+        yield from ((each, dict.fromkeys(columns, "")) for each in empty)
+        empty.clear()
         with source.one_document(line):
             if any(cells[len(columns) :]):
                 cause = f"this row has {len(cells)} cells, and the header {len(columns)}"
                 raise source.error(line, f"{cause}; quote a cell that holds the separator")
             yield line, dict.fromkeys(columns, "") | dict(zip(columns, cells))
+    source.changes["empty rows at the end left out"] += len(empty) * (len(columns) > 1)

@@ -76,7 +76,9 @@ def predict_files(
     if is_stream(output):
         return job.to_stream(documents, predict, output)
     settings = repr((stamp(model), runtime, given_mentions, options))
-    return job.to_file(documents, predict, Path(output), settings)
+    return job.to_file(
+        documents, predict, Path(output).resolve() if is_folder else Path(output), settings
+    )
 
 
 def _is_earlier_output(output: AnyPath, paths: list[AnyPath], reading: dict[str, Any]) -> bool:
