@@ -7,7 +7,7 @@ local run = import '../lib/small_run.libsonnet';
   title: 'GUM to LitBank',
   sizes: [0, 5, 10, 20, 40, 80],
   folds: [0, 1, 2],
-  // Training from scratch needs this many steps to be a fair rival on a few documents.
+  // Training from scratch needs this many steps to be a fair baseline on a few documents.
   min_steps: 120,
   test: { data_path: corpora.litbank.test },
   source_test: { reader: corpora.gum.reader, data_path: corpora.gum.test },

@@ -7,7 +7,7 @@ local run = import '../../lib/small_run.libsonnet';
   title: 'Rules, then a few gold documents',
   sizes: [5, 10],
   folds: [0],
-  // Training from scratch needs this many steps to be a fair rival on a few documents.
+  // Training from scratch needs this many steps to be a fair baseline on a few documents.
   min_steps: 120,
   gold_mentions: false,
   test: { data_path: corpora.litbank.test },
