@@ -11,8 +11,9 @@ from coref_plugin.errors import CorefError
 
 if TYPE_CHECKING:
     from coref_plugin.inference.corpus.files import predict_files
+    from coref_plugin.inference.entities import Cluster, Mention
     from coref_plugin.inference.resolver import Resolver, load
-    from coref_plugin.inference.result import Cluster, Mention, Result
+    from coref_plugin.inference.result import Result
     from coref_plugin.inference.stream import Stream
     from coref_plugin.text.english.resolved_text import Edit, resolve_text
     from coref_plugin.training.adapt.rounds import Adaptation, adapt
@@ -36,9 +37,9 @@ __all__ = [
 # Every module of the package runs this one first, so the API is imported only when it is used.
 _MODULES = {
     "Adaptation": "training.adapt.rounds",
-    "Cluster": "inference.result",
+    "Cluster": "inference.entities",
     "Edit": "text.english.resolved_text",
-    "Mention": "inference.result",
+    "Mention": "inference.entities",
     "Resolver": "inference.resolver",
     "Result": "inference.result",
     "Stream": "inference.stream",

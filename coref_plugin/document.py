@@ -50,6 +50,8 @@ class Document:
     speaker_labels: list[tuple[int, int, str]] | None = None
     """The first and last word of each label, such as the "Ana" of "Ana: Hi", and whom it names."""
     columns: Columns | None = field(default=None, compare=False)
+    entity_types: list[tuple[int, int, str]] | None = field(default=None, compare=False)
+    """The first and last word of a mention, and the type of its entity, such as "person"."""
 
     @property
     def words(self) -> list[str]:
@@ -60,6 +62,12 @@ class Document:
     def mentions(self) -> list[Span]:
         """Each mention once, in text order."""
         return sorted(set(chain.from_iterable(self.clusters)))
+
+    @property
+    def cluster_types(self) -> list[str | None]:
+        """The type of each cluster, where it is known."""
+        known = {(first, last): name for first, last, name in self.entity_types or ()}
+        return [next(filter(None, map(known.get, cluster)), None) for cluster in self.clusters]
 
     @property
     def char_clusters(self) -> list[list[CharSpan]] | None:

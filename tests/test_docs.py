@@ -16,7 +16,6 @@ from pathlib import Path
 
 import pytest
 from allennlp import commands
-from huggingface_hub import try_to_load_from_cache
 
 from coref_plugin.archive import unpacking
 from coref_plugin.cli.main import main
@@ -48,10 +47,9 @@ def shell(line, patch):
         commands.main()
 
 
+@pytest.mark.bundled
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
 def test_the_examples_print_what_they_say(page, tmp_path, monkeypatch, fixture_archive, cache):
-    if not try_to_load_from_cache("FacebookAI/roberta-base", "model.safetensors"):
-        pytest.skip("roberta-base has not been downloaded")
     for folder in "demo", "fixtures":
         (tmp_path / folder).symlink_to(ROOT / folder)
     (tmp_path / "training_configs").symlink_to(ROOT / "training_configs")

@@ -13,7 +13,6 @@ from allennlp.common import Params, Registrable
 from allennlp.common.util import import_module_and_submodules
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
-from huggingface_hub import try_to_load_from_cache
 
 import coref_plugin
 from coref_plugin import formats
@@ -51,10 +50,9 @@ def test_a_slim_archive_predicts_the_same():
     check_predictions("slim", RELEASE / "slim.tar.gz", encoder_folder=ROOT / "fixtures/encoder")
 
 
+@pytest.mark.bundled
 @pytest.mark.parametrize("name", ["general", "literature"])
 def test_a_bundled_model_predicts_the_same(name):
-    if not try_to_load_from_cache("FacebookAI/roberta-base", "model.safetensors"):
-        pytest.skip("roberta-base has not been downloaded")
     check_predictions(name, name)
 
 

@@ -13,7 +13,7 @@ from coref_plugin.errors import CorefError
 
 TRANSFORMER = "encoder.transformer."
 # These start with no effect, and so a model may have them although its source does not.
-_ADDITIONS = ("encoder.adapters.", "conventions.", "linker.agreement.")
+_ADDITIONS = ("encoder.adapters.", "conventions.", "linker.agreement.", "entity_types.")
 
 
 def fingerprint(tensor: Tensor) -> str:

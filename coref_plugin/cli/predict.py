@@ -37,6 +37,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--given-mentions", action="store_true", help="link the mentions that the input marks"
     )
+    parser.add_argument(
+        "--cast", metavar="FILE", help="known entities: a name and its aliases a line"
+    )
+    parser.add_argument(
+        "--descriptions", action="store_true", help="in resolved text, replace 'the company' too"
+    )
+    parser.add_argument(
+        "--speakers", action="store_true", help="in resolved text, replace 'I' and 'you' too"
+    )
+    parser.add_argument(
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help="in resolved text, keep mentions whose link is less sure (default: the model's)",
+    )
     parser.add_argument("--gold", metavar="PATH", help="mark the mistakes against these, in HTML")
     add_input_options(parser)
 
@@ -46,7 +61,8 @@ def run(args: argparse.Namespace) -> int:
 
     if not args.inputs and sys.stdin.isatty():
         raise CorefError("name a file or folder to read, or pipe a text in")
-    names = "to gold runtime singletons threshold given_mentions".split()
+    names = "to gold runtime singletons threshold given_mentions cast descriptions speakers".split()
+    names.append("min_confidence")
     options = {name: getattr(args, name) for name in names} | input_options(args)
     done = predict_files(args.inputs or "-", args.output or "-", **options, **model_options(args))
     if done.resumed and not args.quiet:

@@ -22,7 +22,8 @@ def name_stranded_pronouns(part: Example, whole: Example, start: int, random: Ra
 
     `part` begins at word `start` of `whole`.
     """
-    words, end, changes = whole.document.words, start + len(part), {}
+    words, end = whole.document.words, start + len(part)
+    changes: dict[int, list[str]] = {}
     for cluster in whole.annotations[0].clusters:
         earlier = [words[first : last + 1] for first, last in cluster if last < start]
         here = sorted(span for span in cluster if start <= span[0] <= span[1] < end)

@@ -28,8 +28,8 @@ class Example:
         return Example(
             Document(ours.id, ours.sentences + theirs.sentences, speakers=speakers),
             [
-                replace(first, clusters=first.clusters + second.clusters)
-                for first, second in zip(self.annotations, moved, strict=True)
+                replace(a, clusters=a.clusters + b.clusters, types={**a.types, **b.types})
+                for a, b in zip(self.annotations, moved, strict=True)
             ],
         )
 
@@ -68,8 +68,9 @@ class Example:
         )
 
     def _moved(self, move: Callable[[Span], Span | None]) -> list[Annotation]:
-        def kept(annotation: Annotation) -> list[list[Span]]:
-            moved = (list(filter(None, map(move, cluster))) for cluster in annotation.clusters)
-            return list(filter(None, moved))
+        def kept(annotation: Annotation) -> Annotation:
+            clusters = (list(filter(None, map(move, cluster))) for cluster in annotation.clusters)
+            types = {new: name for span, name in annotation.types.items() if (new := move(span))}
+            return replace(annotation, clusters=list(filter(None, clusters)), types=types)
 
-        return [replace(annotation, clusters=kept(annotation)) for annotation in self.annotations]
+        return list(map(kept, self.annotations))

@@ -1,6 +1,7 @@
 """A data loader that draws each batch from several corpora."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from random import Random
 from typing import Any
@@ -17,7 +18,7 @@ from coref_plugin.dataset_readers.documents import DocumentReader
 from coref_plugin.dataset_readers.examples import Example
 from coref_plugin.document import Document, Span
 from coref_plugin.errors import CorefError
-from coref_plugin.modules.supervision import Annotation
+from coref_plugin.modules.supervision import Annotation, mention_types
 
 
 class Corpus(FromParams):
@@ -43,7 +44,7 @@ class Corpus(FromParams):
         self._data = data
         self._reader = DocumentReader.from_params(Params(dataset_reader or {}))
         words = frozenset(word.lower() for word in unmarked or ())
-        self._labels = (conventions, singletons, partial, words, loss_weight)
+        self._blank = Annotation([], conventions, singletons, partial, words, loss_weight)
         self._parallel = {
             name: Corpus.from_params(Params(keys)) for name, keys in (parallel or {}).items()
         }
@@ -54,7 +55,8 @@ class Corpus(FromParams):
         }
         examples = []
         for document in self._documents(name, paths):
-            annotations = [Annotation(document.clusters, *self._labels)]
+            types = mention_types(document)
+            annotations = [replace(self._blank, clusters=document.clusters, types=types)]
             for key, corpus in self._parallel.items():
                 twin = others[key].get(document.id)
                 if twin is None or len(twin.words) != len(document.words):
@@ -71,10 +73,11 @@ class Corpus(FromParams):
             yield from self._reader.documents(path)
 
     def _beside(self, document: Document, main: Document) -> Annotation:
-        """A second annotation that has no singletons takes them from the first."""
-        conventions, singletons, *rest = self._labels
-        borrowed = [] if singletons else [[span] for span in _singletons(document, main)]
-        return Annotation(document.clusters + borrowed, conventions, True, *rest)
+        """A second annotation takes from the first its types, and singletons if it has none."""
+        borrowed = [] if self._blank.singletons else _singletons(document, main)
+        clusters = document.clusters + [[span] for span in borrowed]
+        types = mention_types(main) | mention_types(document)
+        return replace(self._blank, clusters=clusters, singletons=True, types=types)
 
 
 def _singletons(document: Document, main: Document) -> list[Span]:

@@ -31,7 +31,7 @@ class _Product:
         steps = peaks.clamp_(min=1e-20) / (_MIDDLE - 1)
         whole = (rows / steps).add_(_MIDDLE + 0.5).to(torch.uint8)
         weight = (self._packed, self._scales, self._zeros, None)
-        output = (1.0, 0, torch.float32, "none", [], "")
+        output: tuple[Any, ...] = (1.0, 0, torch.float32, "none", [], "")
         product = torch.ops.onednn.qlinear_pointwise(whole, 1.0, _MIDDLE, *weight, *output)
         return product.mul_(steps).view(*inputs.shape[:-1], -1)
 

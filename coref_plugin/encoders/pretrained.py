@@ -22,7 +22,7 @@ class Pretrained:
         self._name = name
         revision = revision or _REVISIONS.get(name)
         with self._errors():
-            folder = Path(name) if Path(name).is_dir() else _cached(name, revision)
+            folder = Path(name) if Path(name).is_dir() else cached_folder(name, revision)
         self._origin = str(folder or name)
         self._options = {"local_files_only": True} if folder else {"revision": revision}
 
@@ -73,11 +73,11 @@ class Pretrained:
         return CorefError(f"the encoder in {self._origin} is damaged: {cause}. Fetch it again")
 
 
-def _cached(name: str, revision: str | None) -> Path | None:
+def cached_folder(name: str, revision: str | None = None) -> Path | None:
     """The hub cache's folder for this revision, if a download has filled it."""
     from huggingface_hub import try_to_load_from_cache
 
-    config = try_to_load_from_cache(name, "config.json", revision=revision)
+    config = try_to_load_from_cache(name, "config.json", revision=revision or _REVISIONS.get(name))
     if not isinstance(config, str):
         return None
     files = {path.name for path in Path(config).parent.iterdir() if path.exists()}

@@ -1,15 +1,19 @@
-"""From what a caller passes to a Document."""
+"""From what a caller passes to a Document, or to a Cast."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 from coref_plugin._util.change_counts import Changes
+from coref_plugin._util.files import AnyPath
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.formats.cast import read_cast
 from coref_plugin.formats.json.jsonl import from_json
 from coref_plugin.limits import check_words
 from coref_plugin.text.chat import from_messages
+from coref_plugin.text.english.cast import Cast, Entries
 from coref_plugin.text.offsets import with_mentions
 from coref_plugin.text.sentences import sentences_of_words
 from coref_plugin.text.spans import checked_slice, checked_span
@@ -20,6 +24,14 @@ Input = str | Sequence[str | Sequence[str] | Mapping[str, Any]] | Mapping[str, A
 
 GivenMentions = Iterable[Sequence[int]]
 """Slices where the input has a text; first and last words where it has none."""
+
+GivenCast = Cast | Entries | AnyPath
+
+
+def to_cast(value: GivenCast | None, encoding: str | None = None) -> Cast | None:
+    if value is None or isinstance(value, Cast):
+        return value
+    return read_cast(value, encoding) if isinstance(value, str | PathLike) else Cast(value)
 
 
 def to_document(

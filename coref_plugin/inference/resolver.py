@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from coref_plugin._util.files import AnyPath
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.inference.inputs import GivenMentions, Input, to_document
+from coref_plugin.inference.inputs import GivenCast, GivenMentions, Input, to_cast, to_document
 from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME, load_model
 from coref_plugin.inference.result import Result
 from coref_plugin.inference.sharing import Origin, SharedModel
@@ -44,6 +44,7 @@ class Resolver:
     language: the tokeniser for raw text, such as "zh" or "ar".
     conventions: whose guidelines to follow: one of `conventions`, or else the model's default.
     find_speakers: read who speaks from raw text, such as turns that begin "Ana:".
+    cast: the known entities, as names with their aliases, or the path of a file that lists them.
     mentions: link exactly these, instead of looking for mentions.
 
     It may be called from several threads, used after a fork, and pickled.
@@ -71,8 +72,9 @@ class Resolver:
         language: str = "en",
         conventions: str | None = None,
         find_speakers: bool = True,
+        cast: GivenCast | None = None,
     ) -> Result:
-        options = self._options(singletons, threshold, mentions is not None, conventions)
+        options = self._options(singletons, threshold, mentions is not None, conventions, cast)
         read = to_document(document, language, mentions, find_speakers=find_speakers)
         (result,) = self._resolve([read], options, language)
         return result
@@ -88,6 +90,7 @@ class Resolver:
         language: str = "en",
         conventions: str | None = None,
         find_speakers: bool = True,
+        cast: GivenCast | None = None,
     ) -> Iterator[Result]:
         """Results in input order, batched and lazy. `mentions` has one item for each document.
 
@@ -97,7 +100,7 @@ class Resolver:
         if isinstance(documents, str | Mapping | Document):
             raise CorefError("pipe() takes many documents; for one, call the resolver itself")
         options = self._options(
-            singletons, threshold, given_mentions or mentions is not None, conventions
+            singletons, threshold, given_mentions or mentions is not None, conventions, cast
         )
         return self._resolve(
             _documents(documents, mentions, language, find_speakers), options, language
@@ -112,15 +115,21 @@ class Resolver:
         language: str = "en",
         conventions: str | None = None,
         find_speakers: bool = True,
+        cast: GivenCast | None = None,
     ) -> Stream:
         """One document that arrives in parts. With `given_mentions`, each part brings its own."""
-        options = self._options(singletons, threshold, given_mentions, conventions)
+        options = self._options(singletons, threshold, given_mentions, conventions, cast)
         if not hasattr(self._model, "stream"):
             raise CorefError("a c2f model reads a document whole, so it has no stream")
         return Stream(self._shared, options, language, find_speakers)
 
     def _options(
-        self, singletons: bool, threshold: float, given_mentions: bool, conventions: str | None
+        self,
+        singletons: bool,
+        threshold: float,
+        given_mentions: bool,
+        conventions: str | None,
+        cast: GivenCast | None,
     ) -> "Options":
         from coref_plugin.models.stream import Options
 
@@ -139,6 +148,7 @@ class Resolver:
             threshold=threshold,
             given_mentions=given_mentions,
             conventions=conventions,
+            cast=to_cast(cast),
         )
         self._model.resolve([], options)  # it refuses what it cannot do
         return options
@@ -146,10 +156,12 @@ class Resolver:
     def _resolve(
         self, documents: Iterable[Document], options: "Options", language: str
     ) -> Iterator[Result]:
+        least = getattr(self._model, "replacement_threshold", 0.0)
+        settings = language, bool(options.singletons), options.cast, least
         for found in self._shared.in_turns(
             partial(self._model.resolve, options=options), documents
         ):
-            yield Result(found.document, found.confidences, language, bool(options.singletons))
+            yield Result(found.document, found.confidences, *settings)
 
 
 def _documents(

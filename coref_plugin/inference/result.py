@@ -1,78 +1,37 @@
 """What a resolver gives back."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from coref_plugin.document import CharSpan, Document, Span
-from coref_plugin.text.english.names import best_name
-from coref_plugin.text.english.resolved_text import Edit, edits, resolve_text
-from coref_plugin.text.spans import with_text
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
-    text: str
-    start: int
-    end: int
-    """`result.text[start:end]` is the mention."""
-    first: int
-    last: int
-    """Its first and last word in `result.words`."""
-    confidence: float
-    """From 0 to 1: the probability of its link or, for a first mention, of having none."""
-
-
-@dataclass(frozen=True, slots=True)
-class Cluster:
-    """The mentions of one entity, in text order."""
-
-    mentions: tuple[Mention, ...]
-    representative: Mention
-    """The first proper name, or else the first description, or else the first mention."""
-
-    def __iter__(self) -> Iterator[Mention]:
-        return iter(self.mentions)
-
-    def __len__(self) -> int:
-        return len(self.mentions)
-
-    def __repr__(self) -> str:
-        return f"Cluster({[mention.text for mention in self]})"
-
-
-def cluster_of(
-    spans: Iterable[Span],
-    text: str,
-    offsets: Sequence[CharSpan],
-    confidences: Mapping[Span, float],
-    earlier: Cluster | None = None,
-) -> Cluster:
-    """`earlier` holds mentions of the same entity that come before these."""
-    mentions = {}
-    for first, last in sorted(spans):
-        start, end = offsets[first][0], offsets[last][1]
-        mentions[start, end] = Mention(
-            text[start:end], start, end, first, last, confidences[first, last]
-        )
-    new = tuple(mentions.values())
-    if earlier:
-        mentions[earlier.representative.start, earlier.representative.end] = earlier.representative
-    representative = mentions[best_name(text, list(mentions)) or min(mentions)]
-    return Cluster(earlier.mentions + new if earlier else new, representative)
+from coref_plugin.errors import CorefError
+from coref_plugin.inference.entities import Cluster, clusters_of
+from coref_plugin.text.english.cast import Cast
+from coref_plugin.text.english.resolved_text import Edit, Rewriter
+from coref_plugin.text.english.words import is_a
+from coref_plugin.text.spans import checked_bounds, with_text
 
 
 class Result:
     """The clusters of one document. A notebook shows it as marked-up text."""
 
     def __init__(
-        self, document: Document, confidences: Mapping[Span, float], language: str, singletons: bool
+        self,
+        document: Document,
+        confidences: Mapping[Span, float],
+        language: str,
+        singletons: bool,
+        cast: Cast | None = None,
+        min_confidence: float = 0.0,
     ) -> None:
         self.document: Document = document
         self._confidences = confidences
         self._language = language
         self._singletons = singletons
+        self._cast = cast
+        self._min_confidence = min_confidence
 
     @cached_property
     def _spaced(self) -> Document:
@@ -93,19 +52,63 @@ class Result:
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        offsets = self._spaced.offsets or []
-        return [
-            cluster_of(spans, self.text, offsets, self._confidences)
-            for spans in self.document.clusters
-        ]
+        return clusters_of(self._spaced, self._confidences, self._cast)
 
-    def edits(self) -> list[Edit]:
-        """The replacements that make `resolved_text()` of `text`, in order. English only."""
-        return edits(self.text, self.char_clusters, language=self._language)
+    def resolved_text(
+        self,
+        descriptions: bool = False,
+        speakers: bool = False,
+        min_confidence: float | None = None,
+    ) -> str:
+        """The text with names in the place of third-person pronouns. English only.
 
-    def resolved_text(self) -> str:
-        """The text with names in the place of pronouns. English only."""
-        return resolve_text(self.text, self.char_clusters, language=self._language)
+        descriptions: also replace "the company" by its name.
+        speakers: also replace "I" and "you", and make their verbs agree.
+        min_confidence: leave less sure mentions as they are. By default, the model's own setting.
+        """
+        return self._rewriter(descriptions, speakers, min_confidence).resolved(0, len(self.text))
+
+    def edits(
+        self,
+        descriptions: bool = False,
+        speakers: bool = False,
+        min_confidence: float | None = None,
+    ) -> list[Edit]:
+        """The replacements that make `resolved_text` of `text`, in order."""
+        return self._rewriter(descriptions, speakers, min_confidence).edits(0, len(self.text))
+
+    def resolved_chunks(
+        self,
+        slices: Iterable[Sequence[int]],
+        descriptions: bool = True,
+        speakers: bool = False,
+        min_confidence: float | None = None,
+    ) -> list[str]:
+        """These slices of `text`, each changed just enough to name its entities once."""
+        rewriter = self._rewriter(descriptions, speakers, min_confidence)
+        return [rewriter.self_contained(*checked_bounds(self.text, each)) for each in slices]
+
+    def _rewriter(self, descriptions: bool, speakers: bool, least: float | None) -> Rewriter:
+        document = with_text(self._without_unsure_links(least))
+        voices = list(map(self._speaker, document.clusters)) if speakers else None
+        clusters = document.char_clusters or []
+        return Rewriter(self.text, clusters, self._language, descriptions, voices)
+
+    def _speaker(self, cluster: list[Span]) -> str | None:
+        """Who says its "I"."""
+        words, speakers = self.words, self.document.speakers
+        own = (a for a, b in cluster if a == b and is_a(words[a], "first_person"))
+        return next((speakers[word] for word in own), None) if speakers else None
+
+    def _without_unsure_links(self, least: float | None) -> Document:
+        """A mention whose link is less sure than `least` becomes an entity of its own."""
+        least = self._min_confidence if least is None else least
+        if not 0 <= least <= 1:
+            raise CorefError(f"min_confidence is from 0 to 1, not {least}")
+        clusters = self.document.clusters
+        unsure = {s for each in clusters for s in each[1:] if self._confidences.get(s, 1) < least}
+        sure = [[span for span in cluster if span not in unsure] for cluster in clusters]
+        return replace(self.document, clusters=sure + [[span] for span in sorted(unsure)])
 
     def to_json(self) -> dict[str, Any]:
         """One line of the `jsonl` format."""
@@ -124,7 +127,9 @@ class Result:
         from coref_plugin.inference.page import render
         from coref_plugin.inference.page.view import view
 
-        return "".join(render([view(self.document, gold, self._singletons)], whole_page=whole_page))
+        return "".join(
+            render([view(self.document, gold, self._singletons, self._cast)], whole_page=whole_page)
+        )
 
     def __repr__(self) -> str:
         return f"Result({self.clusters})"

@@ -13,6 +13,7 @@ from spacy.tokens import Doc, Token
 from coref_plugin._util.files import atomic_path
 from coref_plugin.archive.unpacking import locate
 from coref_plugin.document import Document
+from coref_plugin.inference.entities import Cluster
 from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME
 from coref_plugin.inference.resolver import Resolver, load
 from coref_plugin.inference.sharing import prepare_for_forks
@@ -22,7 +23,10 @@ _SAVED = "model.tar.gz"
 
 
 class CorefComponent:
-    """Puts the clusters in `doc.spans`, under `coref_clusters_1`, `coref_clusters_2` and so on."""
+    """Puts the clusters in `doc.spans`, under `coref_clusters_1`, `coref_clusters_2` and so on.
+
+    Each group's `attrs` has its entity's `name`, `type`, `aliases` and `pronouns`.
+    """
 
     def __init__(
         self, model: str, prefix: str, loading: dict[str, Any], options: dict[str, Any]
@@ -44,19 +48,27 @@ class CorefComponent:
         docs = iter(stream)
         while batch := list(islice(docs, batch_size)):
             sentences = [_sentences(doc) for doc in batch]
-            documents = (Document("", [[t.text for t in s] for s in each]) for each in sentences)
+            documents = map(_document, batch, sentences)
             results = self._resolver.pipe(documents, **self._options)
             for doc, each, result in zip(batch, sentences, results):
-                self._annotate(doc, [token.i for s in each for token in s], result.document)
+                self._annotate(doc, [token.i for s in each for token in s], result.clusters)
             yield from batch
 
-    def _annotate(self, doc: Doc, token_of_word: list[int], found: Document) -> None:
+    def _annotate(self, doc: Doc, token_of_word: list[int], clusters: list[Cluster]) -> None:
         for key in list(doc.spans):
             if re.fullmatch(rf"{re.escape(self._prefix)}_\d+", key):
                 del doc.spans[key]
-        for number, cluster in enumerate(found.clusters, 1):
-            spans = [doc[token_of_word[first] : token_of_word[last] + 1] for first, last in cluster]
-            doc.spans[f"{self._prefix}_{number}"] = spans
+        for number, cluster in enumerate(clusters, 1):
+            key = f"{self._prefix}_{number}"
+            doc.spans[key] = [
+                doc[token_of_word[m.first] : token_of_word[m.last] + 1] for m in cluster
+            ]
+            doc.spans[key].attrs.update(
+                name=cluster.name,
+                type=cluster.type,
+                aliases=list(cluster.aliases),
+                pronouns=list(cluster.pronouns),
+            )
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Copies the archive, so that the saved pipeline outlives it."""
@@ -78,6 +90,12 @@ class CorefComponent:
         return self.__dict__ | {"_resolver": None}  # a worker process loads its own
 
 
+def _document(doc: Doc, sentences: list[list[Token]]) -> Document:
+    words = [[token.text for token in sentence] for sentence in sentences]
+    offsets = [(token.idx, token.idx + len(token)) for each in sentences for token in each]
+    return Document("", words, text=doc.text, offsets=offsets)
+
+
 def _sentences(doc: Doc) -> list[list[Token]]:
     """The pipeline's own sentences if it found any, without white space. `doc` is not changed."""
     if doc.has_annotation("SENT_START"):
@@ -97,6 +115,7 @@ def _sentences(doc: Doc) -> list[list[Token]]:
         "singletons": False,
         "threshold": 0.0,
         "conventions": None,
+        "cast": None,
         "runtime": DEFAULT_RUNTIME,
         "device": "cpu",
         "encoder_folder": None,
@@ -110,10 +129,15 @@ def make_component(
     singletons: bool,
     threshold: float,
     conventions: str | None,
+    cast: dict[str, list[str]] | None,
     runtime: str,
     device: str,
     encoder_folder: str | None,
 ) -> CorefComponent:
     loading = {"runtime": runtime, "device": device, "encoder_folder": encoder_folder}
-    options = {"singletons": singletons, "threshold": threshold, "conventions": conventions}
-    return CorefComponent(model, prefix, loading, options)
+    options: dict[str, Any] = {
+        "singletons": singletons,
+        "threshold": threshold,
+        "conventions": conventions,
+    }
+    return CorefComponent(model, prefix, loading, options | {"cast": cast})

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.errors import CorefError
+from coref_plugin.inference.entities import Cluster, cluster_of
 from coref_plugin.inference.inputs import GivenMentions, Input, to_document
-from coref_plugin.inference.result import Cluster, Result, cluster_of
+from coref_plugin.inference.result import Result
 from coref_plugin.inference.sharing import SharedModel
+from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.spans import with_text
 
 if TYPE_CHECKING:
@@ -50,8 +52,9 @@ class Stream:
 
     def result(self) -> Result:
         """The clusters of all that was fed so far. It reuses what earlier results built."""
-        state, singletons = self._state, bool(self._options.singletons)
-        return _SoFar(self._fed, state.clusters(), state.confidences, self._language, singletons)
+        least = self._shared.model.replacement_threshold
+        settings = self._language, bool(self._options.singletons), self._options.cast, least
+        return _SoFar(self._fed, self._state.found(), self._state.confidences, *settings)
 
 
 @dataclass
@@ -79,13 +82,16 @@ class _SoFar(Result):
     def __init__(
         self,
         fed: _Fed,
-        spans: list[list[Span]],
+        found: Document,
         confidences: Mapping[Span, float],
         language: str,
         singletons: bool,
+        cast: Cast | None,
+        min_confidence: float,
     ) -> None:
-        self._fed, self._spans, self._confidences = fed, spans, confidences
+        self._fed, self._found, self._confidences = fed, found, confidences
         self._language, self._singletons = language, singletons
+        self._cast, self._min_confidence = cast, min_confidence
         self._parts, self._words = len(fed.parts), len(fed.offsets)
         self._characters = len(fed.text)
 
@@ -96,7 +102,7 @@ class _SoFar(Result):
     @cached_property
     def document(self) -> Document:  # type: ignore[override]
         parts = self._fed.parts[: self._parts]
-        whole = Document("", [each for part in parts for each in part.sentences], self._spans)
+        whole = replace(self._found, sentences=[each for part in parts for each in part.sentences])
         for name in "speakers", "addressees":
             if any(getattr(part, name) for part in parts):
                 each = (getattr(part, name) or [""] * len(part.words) for part in parts)
@@ -113,9 +119,9 @@ class _SoFar(Result):
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        return list(map(self._cluster, self._spans))
+        return list(map(self._cluster, self._found.clusters, self._found.cluster_types))
 
-    def _cluster(self, spans: list[Span]) -> Cluster:
+    def _cluster(self, spans: list[Span], type: str | None) -> Cluster:
         fed, known = self._fed, self._fed.clusters.get(spans[0])
         done = len(known.mentions) if known else 0
         if (
@@ -124,6 +130,8 @@ class _SoFar(Result):
         ):
             known, done = None, 0  # it is from a later result
         if known is None or done < len(spans):
-            known = cluster_of(spans[done:], fed.text, fed.offsets, self._confidences, known)
+            known = cluster_of(
+                spans[done:], fed.text, fed.offsets, self._confidences, type, self._cast, known
+            )
             fed.clusters[spans[0]] = known
         return known

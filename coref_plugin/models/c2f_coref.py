@@ -60,8 +60,10 @@ class _CoarseToFine(ScoredModel):
     def resolve(
         self, documents: Iterable[Document], options: Options = Options(), cached: bool = False
     ) -> Iterator[Resolution]:
-        if options.singletons or options.given_mentions:
-            raise CorefError("a c2f model neither finds singletons nor takes given mentions")
+        if options.singletons or options.given_mentions or options.cast:
+            raise CorefError(
+                "a c2f model neither finds singletons nor takes given mentions or a cast"
+            )
         self.eval()
         return (self._resolve(document, options.threshold, cached) for document in documents)
 
@@ -88,7 +90,7 @@ class _CoarseToFine(ScoredModel):
     def _resolve(self, document: Document, threshold: float, cached: bool) -> Resolution:
         segments = list(self.encoder.segmenter(document.sentences))
         if not segments:
-            return Resolution(replace(document, clusters=[]), {})
+            return Resolution(replace(document, clusters=[], entity_types=None), {})
         spans, ranking = self._rank(document, segments, cached)
         kept = [spans[index] for index in ranking.kept.tolist()]
         ranking.scores[:, 0] = self.link_threshold + threshold
@@ -103,7 +105,7 @@ class _CoarseToFine(ScoredModel):
             for span, probability, cluster in zip(kept, probabilities.tolist(), clusters)
             if len(cluster) > 1
         }
-        return Resolution(replace(document, clusters=linked), confidences)
+        return Resolution(replace(document, clusters=linked, entity_types=None), confidences)
 
     def _rank(
         self, document: Document, segments: Sequence[Segment], cached: bool, shift: int = 0

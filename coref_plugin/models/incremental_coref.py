@@ -16,10 +16,11 @@ from coref_plugin.errors import CorefError
 from coref_plugin.models.losses import passage_losses
 from coref_plugin.models.metric import CorefScores
 from coref_plugin.models.scored import ScoredModel
-from coref_plugin.models.stream import Options, Resolution, Stream, resolve
+from coref_plugin.models.stream import DocumentState, Options, Resolution, resolve
 from coref_plugin.modules.context import Context
 from coref_plugin.modules.conventions import Convention, Conventions
 from coref_plugin.modules.detectors import MentionDetector
+from coref_plugin.modules.entity_types import EntityTypes
 from coref_plugin.modules.gates import Gate
 from coref_plugin.modules.linker import Linker
 from coref_plugin.modules.loss import JointLoss
@@ -27,7 +28,7 @@ from coref_plugin.modules.memory import Eviction
 from coref_plugin.modules.network import Network
 from coref_plugin.modules.running_loss import RunningLoss
 from coref_plugin.modules.span_embedder import SpanEmbedder
-from coref_plugin.modules.supervision import Annotation
+from coref_plugin.modules.supervision import Annotation, mention_types
 
 RUNTIMES = ("auto", "torch", "int8", "bf16")
 
@@ -63,6 +64,9 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         runtime: str = "auto",
         conventions: Mapping[str, Convention] = MappingProxyType({}),
         default_conventions: str | None = None,
+        entity_types: Lazy[EntityTypes] | None = None,
+        temperature: float = 1.0,
+        replacement_threshold: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -76,11 +80,14 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.detector = detector.construct(word_dim=word_dim, span_dim=span_dim)
         self.linker = linker.construct(span_dim=span_dim)
         self.gate = gate.construct(span_dim=span_dim)
+        self.entity_types = entity_types.construct(span_dim=span_dim) if entity_types else None
         self.eviction = eviction.construct()
         self.loss = loss.construct()
         self.max_span_width = max_span_width
         self.link_threshold = link_threshold
         self.name_bonus = name_bonus
+        self.temperature = temperature
+        self.replacement_threshold = replacement_threshold
         self.singletons = singletons
         self.gold_mentions = gold_mentions
         self.spans_per_word = spans_per_word
@@ -102,7 +109,9 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         """
         if self.training:
             loss = RunningLoss(self.parameters())
-            annotations = annotations or [[Annotation(each.clusters)] for each in documents]
+            annotations = annotations or [
+                [Annotation(each.clusters, types=mention_types(each))] for each in documents
+            ]
             for part in passage_losses(self, zip(documents, annotations, strict=True)):
                 loss.add(part / len(documents))
             return {"loss": loss.total()}
@@ -115,8 +124,8 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         """Lazily and in order. Only with `cached` is anything written to the cache."""
         return resolve(self.eval(), documents, options, cached)
 
-    def stream(self, options: Options = Options()) -> Stream:
-        return Stream(self.eval(), options)
+    def stream(self, options: Options = Options()) -> DocumentState:
+        return DocumentState(self.eval(), options)
 
     def train(self, mode: bool = True) -> "IncrementalCoref":
         if mode:  # an int8 copy of the weights would go stale

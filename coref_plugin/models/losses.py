@@ -102,6 +102,8 @@ class _Learner:
             torch.tensor(counted, device=device),
             unlabelled.to(device) if partial else None,
         )
+        if model.entity_types and (types := self._annotation.types):
+            loss = loss + model.entity_types.loss(mentions.vector, list(map(types.get, spans)))
         return joins, loss + self._agreement_loss(mentions, spans)
 
     def _agreement_loss(self, mentions: Mentions, spans: list[Span]) -> Tensor | float:

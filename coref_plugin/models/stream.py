@@ -18,6 +18,7 @@ from coref_plugin.modules.names import Names
 from coref_plugin.modules.network import Network, same_spans
 from coref_plugin.modules.span_embedder import EncodedSegment
 from coref_plugin.modules.speakers import Speakers
+from coref_plugin.text.english.cast import Cast
 
 # Subword tokens that go to the encoder together. With int8, several batches are under way at once.
 _INT8_BATCH = 512
@@ -35,6 +36,7 @@ class Options:
     given_mentions: bool | None = None
     """Link the document's own mentions instead of looking for any."""
     conventions: str | None = None
+    cast: Cast | None = None
 
 
 @dataclass
@@ -44,7 +46,7 @@ class Resolution:
     """The probability of the choice made for each mention: its link, or starting an entity."""
 
 
-class Stream:
+class DocumentState:
     """One document, read in as many parts as it comes in. Only the output grows with it."""
 
     def __init__(self, model: Network, options: Options) -> None:
@@ -58,31 +60,35 @@ class Stream:
         self._cursor = Cursor()
         self._memory: Memory | None = None
         self._names = Names()
-        self._speakers = Speakers(self._names)
+        self._speakers = Speakers(self._names, options.cast or Cast())
         self._clusters: dict[int, list[Span]] = {}
         self._unsure: set[int] = set()  # entities that count only once something links to them
-        self._confidences: dict[Span, float] = {}
+        self._types: dict[int, Any] = {}  # the summed probabilities of each one's mentions
+        self.confidences: dict[Span, float] = {}
 
     def feed(self, document: Document) -> None:
         """Read on. Word indices in the results run through all that has been fed."""
         for _ in _read(self._model, [(document, self)], cached=False):
             pass
 
-    def clusters(self) -> list[list[Span]]:
-        return [
-            list(spans)
+    def found(self, document: Document | None = None) -> Document:
+        """`document`, or else one without words, with what has been found so far."""
+        shown = {
+            entity: list(spans)
             for entity, spans in self._clusters.items()
             if len(spans) > 1 or (self._singletons and entity not in self._unsure)
+        }
+        found = replace(document or Document("", []), clusters=list(shown.values()))
+        head = self._model.entity_types
+        found.entity_types = head and [
+            (*spans[0], head.names[self._types[entity].argmax()]) for entity, spans in shown.items()
         ]
-
-    @property
-    def confidences(self) -> dict[Span, float]:
-        return {span: self._confidences[span] for spans in self.clusters() for span in spans}
+        return found
 
     def step(self, window: Window, encoded: EncodedSegment) -> None:
         """Detect, link, update, evict."""
         model = self._model
-        self._speakers.meet(window)
+        window = self._speakers.meet(window)
         mentions = self._detect(window, model.conventions(encoded, self._conventions))
         if not len(mentions):
             return
@@ -98,13 +104,17 @@ class Stream:
         self._names.record(words, inside, entities.tolist())
         self._names.keep(set(self._memory.ids.tolist()))
 
-        confidences = _probabilities(scores - favour, joins).masked_fill(placed, 1.0)
+        if model.entity_types:
+            for entity, row in zip(entities.tolist(), model.entity_types(mentions.vector).cpu()):
+                self._types[entity] = self._types.get(entity, 0) + row.numpy()
+        logits = (scores - favour) / model.temperature
+        confidences = _probabilities(logits, joins).masked_fill(placed, 1.0)
         columns = (place.first, place.last, entities, confidences, mentions.score)
         for first, last, entity, confidence, score in zip(*(c.tolist() for c in columns)):
             if entity not in self._clusters and score <= 0 and not self._given:
                 self._unsure.add(entity)
             self._clusters.setdefault(entity, []).append((first, last))
-            self._confidences[first, last] = confidence
+            self.confidences[first, last] = confidence
 
     def _detect(self, window: Window, encoded: EncodedSegment) -> Mentions:
         """The window's mentions, in text order."""
@@ -126,18 +136,19 @@ def resolve(
     model: Network, documents: Iterable[Document], options: Options, cached: bool = False
 ) -> Iterator[Resolution]:
     """Results in input order, with the encoder's batches running across documents."""
-    streams = ((document, Stream(model, options)) for document in documents)
-    for document, stream in _read(model, streams, cached):
-        yield Resolution(replace(document, clusters=stream.clusters()), stream.confidences)
+    jobs = ((document, DocumentState(model, options)) for document in documents)
+    for document, state in _read(model, jobs, cached):
+        found = state.found(document)
+        yield Resolution(found, {span: state.confidences[span] for span in found.mentions})
 
 
 _T = TypeVar("_T")
-_Job = tuple[Document, Stream]
+_Job = tuple[Document, DocumentState]
 _Step = tuple[_Job, Window | None]  # None marks the end of a document
 
 
 def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
-    """Feed each document to its stream, and give it back once it has all been read."""
+    """Feed each document to its state, and give it back once it has all been read."""
 
     def steps() -> Iterator[_Step]:
         for job in jobs:
@@ -161,8 +172,8 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
     for batch, encoded in (runtime.ahead if runtime else map)(encode, batches):
         to_link = [(job[1], window) for job, window in batch if window]
         with torch.inference_mode(), _precision(model), _one_thread() if runtime else nullcontext():
-            for (stream, window), vectors in zip(to_link, encoded, strict=True):
-                stream.step(window, vectors)
+            for (state, window), vectors in zip(to_link, encoded, strict=True):
+                state.step(window, vectors)
         yield from (job for job, window in batch if window is None)
 
 

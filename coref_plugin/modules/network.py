@@ -13,6 +13,7 @@ from coref_plugin.modules.context import Context
 from coref_plugin.modules.conventions import Conventions
 from coref_plugin.modules.cursor import Cursor, Window
 from coref_plugin.modules.detectors import MentionDetector, prune
+from coref_plugin.modules.entity_types import EntityTypes
 from coref_plugin.modules.gates import Gate
 from coref_plugin.modules.linker import Linker
 from coref_plugin.modules.loss import JointLoss
@@ -32,6 +33,7 @@ class Network(nn.Module):
     detector: MentionDetector
     linker: Linker
     gate: Gate
+    entity_types: EntityTypes | None
     eviction: Eviction
     loss: JointLoss
     max_span_width: int | None
@@ -39,6 +41,8 @@ class Network(nn.Module):
     mention_threshold: float | None
     link_threshold: float
     name_bonus: float
+    temperature: float
+    replacement_threshold: float
     singletons: bool
     gold_mentions: bool
     gold_history: bool

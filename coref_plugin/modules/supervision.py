@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
-from coref_plugin.document import Span
+from coref_plugin.document import Document, Span
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,13 @@ class Annotation:
     unmarked: frozenset[str] = frozenset()
     """Words, in lower case, of which nothing is known when they stand alone and unmarked."""
     loss_weight: float = 1.0
+    types: Mapping[Span, str] = field(default_factory=dict)
+    """Of each mention's entity, where the corpus has them."""
+
+
+def mention_types(document: Document) -> dict[Span, str]:
+    typed = zip(document.clusters, document.cluster_types, strict=True)
+    return {span: name for cluster, name in typed if name for span in cluster}
 
 
 class Supervision:

@@ -58,4 +58,4 @@ class Teacher:
         for sieve in self._sieves:
             sieve.apply(discourse)
         clusters = final_clusters(discourse, self._singletons)
-        return Labelling(replace(document, clusters=clusters), discourse.links)
+        return Labelling(replace(document, clusters=clusters, entity_types=None), discourse.links)

@@ -16,11 +16,16 @@ def _pair(span: Sequence[int]) -> tuple[int, int]:
         raise CorefError(f"a span is a pair of whole numbers, not {span!r}") from None
 
 
-def checked_slice(text: str, span: Sequence[int]) -> CharSpan:
-    """A slice of `text`, without the white space at its edges."""
+def checked_bounds(text: str, span: Sequence[int]) -> CharSpan:
     start, end = _pair(span)
     if not 0 <= start < end <= len(text):
         raise CorefError(f"[{start}, {end}] is not a slice of a text of {len(text)} characters")
+    return start, end
+
+
+def checked_slice(text: str, span: Sequence[int]) -> CharSpan:
+    """A slice of `text`, without the white space at its edges."""
+    start, end = checked_bounds(text, span)
     mention = text[start:end]
     if mention.isspace():
         raise CorefError(f"the span [{start}, {end}] holds only white space")

@@ -229,3 +229,24 @@ def test_two_processes_under_torchrun_finish_a_killed_run(predict, fixture_archi
     assert ids("out.jsonl") == [f"d{n}" for n in range(14)]
     predict("in.jsonl")
     assert Path("out.jsonl").read_text() == capsys.readouterr().out
+
+
+def test_entities_are_a_table_whose_cells_are_no_formulas(predict, capsys):
+    write("cast.txt", "Mira Rey, Mira\n")
+    assert predict(write("a.jsonl", line("=1")), "--to", "entities", "--cast", "cast.txt") == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "id,name,type,aliases,pronouns,count,first_offset",
+        "'=1,Mira Rey,,Mira,her,2,0",
+        "'=1,her bike,,,it,2,10",
+    ]
+    assert predict("a.jsonl", "--to", "entities", "--cast", "cast.txt", "-o", "cast.txt") == 1
+
+
+def test_the_options_of_resolved_text(predict, capsys):
+    write("chat.txt", "Ana: I like my bike.\nBo: I know.\n")
+    assert predict("chat.txt", "--to", "resolved", "--speakers", "--descriptions") == 0
+    assert capsys.readouterr().out == "Ana: Ana likes Ana's bike.\nBo: Bo knows.\n"
+    assert predict(write("a.txt", STORY), "--to", "resolved", "--min-confidence", "1") == 0
+    assert capsys.readouterr().out == STORY + "\n"
+    assert predict("chat.txt", "--speakers") == 1
+    assert "--to resolved" in capsys.readouterr().err

@@ -79,6 +79,26 @@ def test_an_entitys_button_steps_through_its_mentions(show):
     assert visited == ["Bo", "he", "Bo"]
 
 
+def test_entities_are_listed_by_count_and_can_be_searched(show):
+    found = result([[HER_VAN, IT], [ADA, HER, HER_AGAIN]])
+    found.document.entity_types = [(0, 0, "person")]
+    page = show(found.to_html())
+    listed = page.locator("nav button:visible span")
+    assert listed.all_text_contents() == ["Ada", "her van"]
+    for wanted, names in ("VAN", ["her van"]), ("person", ["Ada"]):
+        page.get_by_role("searchbox").fill(wanted)
+        assert listed.all_text_contents() == names
+
+
+def test_a_long_text_is_whole_and_its_last_mention_can_be_reached(show):
+    text = "Ada ran.\n" + "The rain fell.\n" * 1000 + "She rested."
+    page = show(result([[(0, 3), (len(text) - 11, len(text) - 8)]], text).to_html())
+    assert page.locator(".coref-text").text_content() == text
+    assert page.locator(".coref-later").count() == 1
+    page.get_by_text("She", exact=True).click()
+    assert texts(page, ".followed") == ["Ada", "She"]
+
+
 def test_gold_shows_each_kind_of_mistake(show):
     predicted = result([[ADA, HER], [BO, HE, HER_AGAIN], [(4, 8), IT]])
     page = show(predicted.to_html(gold=result().document))

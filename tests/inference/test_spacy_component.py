@@ -64,3 +64,11 @@ def test_it_can_be_sent_to_a_worker_process(nlp):
     nlp(STORY)
     component = pickle.loads(pickle.dumps(nlp.get_pipe("incremental_coref")))
     assert spans(component(nlp.make_doc(STORY))) == SPANS
+
+
+def test_a_group_has_its_entitys_names(fixture_archive):
+    doc = pipeline(fixture_archive, cast={"Mira Rey": ["Mira"]})(STORY)
+    again = spacy.tokens.Doc(doc.vocab).from_bytes(doc.to_bytes())
+    attrs = {"name": "Mira Rey", "type": None, "aliases": ["Mira"], "pronouns": ["her"]}
+    assert doc.spans["coref_clusters_1"].attrs == attrs
+    assert again.spans["coref_clusters_1"].attrs["name"] == "Mira Rey"

@@ -201,8 +201,8 @@ def test_the_memory_never_passes_its_cap_and_loses_no_mention():
     for seed in range(3):
         stream.feed(tiny.story(5, seed))
         assert len(stream._memory.entities) == 4
-    assert len(stream.clusters()) == 45
-    assert stream.clusters()[-1] == [(88, 88)]
+    assert len(stream.found().clusters) == 45
+    assert stream.found().clusters[-1] == [(88, 88)]
 
 
 @pytest.mark.parametrize(("name_bonus", "sizes"), [(8, [4, 1]), (0, [3, 1, 1])])
@@ -215,7 +215,7 @@ def test_a_settled_name_returns_to_its_entity_against_the_linker(name_bonus, siz
         scorer.bias.data.fill_(link_score)
         mentions = [[(2 * number + 1,) * 2] for number in range(len(names))]
         stream.feed(Document("d", [["and", name] for name in names], mentions))
-    assert list(map(len, stream.clusters())) == sizes
+    assert list(map(len, stream.found().clusters)) == sizes
 
 
 def test_a_threshold_trades_links_for_singletons(trained):

@@ -86,5 +86,29 @@ def test_a_speaker_outlasts_eviction_and_the_state_stays_bounded(resolver, monke
     for number in range(10):
         text = f"Ana: I ran.\nBo: I sat.\nGuest {number}: Why?"
         stream.feed(tokenise(text, char_clusters=[[span] for span in spans(text)]))
-    assert list(map(len, stream.clusters())) == [20, 20]
+    assert list(map(len, stream.found().clusters)) == [20, 20]
     assert len(stream._speakers._entities) == 4
+
+
+@pytest.mark.parametrize("threshold", [EAGER, SHY])
+def test_a_casts_aliases_join_and_its_members_never_do(resolver, threshold):
+    cast = {"Ana": ["Miss Rey"], "Mr. Rey": []}
+    text = "Ana met Mr. Rey. Poor Miss Rey left, and Mr. Rey sat."
+    mentions = [found.span() for found in re.finditer(r"Ana|Mr. Rey|Poor Miss Rey", text)]
+    result = resolver(text, mentions=mentions, cast=cast, threshold=threshold)
+    assert strings(result) == ["Ana Poor Miss Rey", "Mr. Rey Mr. Rey"]
+
+
+def test_an_alias_is_a_mention_and_its_entity_outlasts_eviction(fixture_archive):
+    resolver = coref_plugin.load(fixture_archive)
+    resolver._model.eviction = Eviction(max_entities=1)
+    stream = resolver.stream(cast=[["Zed", "the quill"]], threshold=SHY)
+    for part in "Zed ran. ", "Mira sold her bike. Ivo bought it. ", "It was the quill.":
+        stream.feed(part)
+    assert [(c.name, len(c)) for c in stream.result().clusters] == [("Zed", 2)]
+
+
+def test_a_speaker_is_the_member_who_has_that_alias(resolver):
+    text = "Ana: I am here.\nBo: Cy is late.\nCy: I know."
+    result = resolver(text, mentions=spans(text), cast=[["Ana", "Cy"]], threshold=SHY)
+    assert strings(result) == ["Ana I Cy Cy I"]

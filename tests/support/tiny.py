@@ -43,7 +43,7 @@ def documents():
 def story(sentences, seed=0):
     """Random sentences with speakers, quotations and nested mentions of a few entities."""
     rng = random.Random(seed)
-    words = 'Mira Ivo he she saw the ran I you " , her'.split()
+    words = 'Mira Ivo he she saw the ran we us " , her'.split()
     text = [rng.choices(words, k=6) for _ in range(sentences)]
     clusters = [[] for _ in range(6)]
     for start in range(0, 6 * sentences, 6):

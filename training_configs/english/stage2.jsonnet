@@ -1,13 +1,16 @@
-// The bundled `english`: SOURCE_ARCHIVE, from stage 1, continued with LitBank added.
+// The bundled `english`: SOURCE_ARCHIVE, from stage 1, continued with LitBank and with entity types.
 local tuned = import '../lib/tuned.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
+
+local types = 'person organization place object animal plant substance event time abstract';
 
 stage(
   tuned {
     epochs:: 5,
     learning_rate:: 1.3e-3,
     encoder_learning_rate:: 9e-4,
+    model+: { entity_types: { names: std.split(types, ' ') } },
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.03, ratio: 50 } },
   },
   {

@@ -25,6 +25,7 @@ class Entities(Sentences):
         self.entities: dict[str, list[Span]] = {}
         # For each entity, the discontinuous mentions that still lack a part: line and first word.
         self.unfinished: dict[str, list[tuple[int, int]]] = {}
+        self.types: dict[str, str] = {}
         self.lines: list[str] = []
         self.word_lines: list[int] = []
 
@@ -39,6 +40,11 @@ class Entities(Sentences):
     def document(self) -> Document:
         document = super().document()
         document.columns = Columns("conllu", self.lines, self.word_lines, checksum(document))
+        document.entity_types = [
+            (*min(spoken), name)
+            for entity, name in self.types.items()
+            if name and (spoken := [span for span in self.entities[entity] if span[0] <= span[1]])
+        ] or None
         return document
 
     def cells(self, text: str, line: int) -> list[str]:
@@ -68,11 +74,12 @@ class Entities(Sentences):
         if not ENTITY.fullmatch(value):
             raise self.source.error(line, f"Entity={value[:40]} is not a run of brackets")
         for opens, fields, closes in BRACKET.findall(value):
-            label = fields.partition("-")[0]
+            label, entity_type, *_ = *fields.split("-"), ""
             part = PART.fullmatch(label)
             entity = part[1] if part else label
             if opens:
                 self.entities.setdefault(entity, [])
+                self.types[entity] = self.types.get(entity) or entity_type
                 self.brackets.open(label, first, line)
             if closes:
                 span = self.brackets.close(label, last, line)

@@ -44,11 +44,12 @@ def _entities(
     document: Document, first: int, rows: list[list[str]], word_lines: list[int], changes: Changes
 ) -> dict[int, str]:
     """The value of `Entity` for each line that has one. Entities are numbered from `first`."""
+    types = [name if name and name.isalnum() else "" for name in document.cluster_types]
     items = bracket_items(
         document.clusters,
         changes,
-        opening=lambda number, span: f"e{first + number}--{_head(span, rows, word_lines)}",
-        closing=lambda number: f"e{first + number}",
+        opening=lambda n, span: f"e{first + n}-{types[n]}-{_head(span, rows, word_lines)}",
+        closing=lambda n: f"e{first + n}",
     )
     return {word_lines[word]: "".join(brackets) for word, brackets in items.items()}
 

@@ -44,7 +44,7 @@ CORPORA = {
             Upstream(
                 "dbamman/litbank",
                 "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
-                {"coref/conll": "coref/conll", "README.md": "README.md"},
+                {name: name for name in ("coref/conll", "coref/tsv", "README.md")},
             ),
             Upstream(
                 "dbamman/lrec2020-coref",

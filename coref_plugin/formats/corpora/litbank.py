@@ -1,14 +1,19 @@
 """LitBank: its CoNLL files, in the ten published folds."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from coref_plugin.document import Document
 from coref_plugin.formats.columns import conll
 from coref_plugin.formats.files import find
 from coref_plugin.formats.request import Request
+from coref_plugin.formats.source import Source
 
 FOLDS = "litbank_tenfold_splits"
+# In GUM's terms, so that one model can learn from both.
+TYPES = {"PER": "person", "ORG": "organization", "VEH": "object"}
+TYPES |= dict.fromkeys(("FAC", "GPE", "LOC"), "place")
 
 
 def documents(request: Request) -> Iterator[Document]:
@@ -17,7 +22,27 @@ def documents(request: Request) -> Iterator[Document]:
     request.check_fold(10)
     if request.split:
         files = _listed(request, files)
-    return request.each(files, conll.parse)
+    return request.each(files, _parse)
+
+
+def _parse(source: Source) -> Iterator[Document]:
+    table = source.path.parent.parent / "tsv" / f"{source.path.stem}.ann"
+    for document in conll.parse(source):
+        if table.is_file():
+            document.entity_types = list(_types(source.beside(table), document))
+        yield document
+
+
+def _types(table: Source, document: Document) -> Iterator[tuple[int, int, str]]:
+    """The CoNLL files have no types. The table counts the same sentences and words."""
+    starts = list(accumulate(map(len, document.sentences), initial=0))
+    for line, text in table.lines():
+        if (cells := text.split())[:1] == ["MENTION"]:
+            try:
+                first, last = (starts[int(cells[n])] + int(cells[n + 1]) for n in (2, 4))
+                yield first, last, TYPES[cells[-2]]
+            except (ValueError, LookupError):
+                raise table.error(line, f"this is no mention of {document.id}") from None
 
 
 def _listed(request: Request, files: list[Path]) -> list[Path]:

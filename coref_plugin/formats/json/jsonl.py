@@ -24,7 +24,7 @@ PATTERNS = ("*.jsonl", "*.jsonlines", "*.ndjson", "*.json")
 WHOLE_FILE = re.compile(r"\{$|\[\s*(\{|\]|$)")
 _CLUSTERS = "a list of clusters, each a list of "
 # Beside a text alone, keys of these names are the user's own.
-_FOR_WORDS = ("offsets", "addressees", "speaker_labels")
+_FOR_WORDS = ("offsets", "addressees", "speaker_labels", "entity_types")
 _SPEAKERS = "a name for each word, a name for each sentence, or lists shaped like the sentences"
 
 
@@ -52,6 +52,9 @@ class _Line(BaseModel):
     )
     speaker_labels: list[tuple[Whole, Whole, Text]] | None = Field(
         None, description="a list of [first word, last word, name]"
+    )
+    entity_types: list[tuple[Whole, Whole, Text]] | None = Field(
+        None, description="a list of [first word, last word, type]"
     )
     messages: Any = None
 
@@ -123,8 +126,9 @@ def to_json(document: Document) -> dict[str, Any]:
         value["speakers"] = list(document.speakers)
     if document.addressees is not None:
         value["addressees"] = list(document.addressees)
-    if document.speaker_labels is not None:
-        value["speaker_labels"] = [list(label) for label in document.speaker_labels]
+    for key in "speaker_labels", "entity_types":
+        if (labels := getattr(document, key)) is not None:
+            value[key] = list(map(list, labels))
     if document.genre is not None:
         value["genre"] = document.genre
     return value
@@ -196,7 +200,7 @@ def _document(
             )
         return tokenise(text, char_clusters=line.char_clusters, changes=changes, **raw)
     document = Document(name, sentences, line.clusters or [])
-    document.speaker_labels = line.speaker_labels
+    document.speaker_labels, document.entity_types = line.speaker_labels, line.entity_types
     _check_spans(document)
     if line.addressees is not None:
         document.addressees = _speakers(line.addressees, sentences, "addressees")

@@ -27,6 +27,16 @@ Run = tuple[Rows, list[Document | None]]
 """Rows, and the document of each that was not skipped."""
 
 
+def safe_cell(value: Any, changes: Changes) -> str:
+    """A spreadsheet takes the cell for text, and never for a formula."""
+    if not isinstance(value, str):
+        return "" if value is None else json.dumps(value, ensure_ascii=False)
+    if FORMULA.match(value) and not NUMBER.fullmatch(value):
+        changes["cells given a leading ', so that they are no formulas"] += 1
+        return f"'{value}"
+    return value
+
+
 class TableWriter:
     """Give `keep` to the reader as `on_rows`. The rows wait on disk until their documents come.
 
@@ -128,13 +138,7 @@ class TableWriter:
                 )
 
     def _cell(self, value: Any) -> str:
-        """A spreadsheet takes the cell for text, and never for a formula."""
-        if not isinstance(value, str):
-            return "" if value is None else json.dumps(value, ensure_ascii=False)
-        if FORMULA.match(value) and not NUMBER.fullmatch(value):
-            self.changes["cells given a leading ', so that they are no formulas"] += 1
-            return f"'{value}"
-        return value
+        return safe_cell(value, self.changes)
 
     def _parquet(self, runs: Iterable[Run], path: AnyPath) -> None:
         from coref_plugin.formats.tables import arrow

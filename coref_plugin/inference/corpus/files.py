@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from coref_plugin import formats
-from coref_plugin._util.files import STANDARD, AnyPath, is_stream
+from coref_plugin._util.files import STANDARD, AnyPath, is_stream, same_file
 from coref_plugin._util.progress import quiet_libraries
 from coref_plugin.archive.unpacking import locate, stamp
 from coref_plugin.document import Document
-from coref_plugin.errors import CorefError
+from coref_plugin.errors import CorefError, OverwriteError
 from coref_plugin.formats.writing import by_suffix, writes_folder
 from coref_plugin.inference.corpus.job import Job, Summary
 from coref_plugin.inference.corpus.outputs import Writer, output_format, table_writer
 from coref_plugin.inference.corpus.parts import Worker
+from coref_plugin.inference.inputs import GivenCast, to_cast
 from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME
 from coref_plugin.inference.resolver import load
 from coref_plugin.text.english.resolved_text import require_english
@@ -34,6 +36,10 @@ def predict_files(
     threshold: float = 0.0,
     conventions: str | None = None,
     given_mentions: bool = False,
+    cast: GivenCast | None = None,
+    descriptions: bool = False,
+    speakers: bool = False,
+    min_confidence: float | None = None,
     quiet: bool = False,
     **reading: Any,
 ) -> Summary:
@@ -52,8 +58,14 @@ def predict_files(
     if worker.count > 1 and any(map(is_stream, [*paths, output])):
         raise CorefError("under torchrun, the input and the output (-o) must be files")
     locate(model)
+    if to != "resolved" and (descriptions or speakers or min_confidence is not None):
+        raise CorefError("--descriptions, --speakers and --min-confidence go with --to resolved")
+    if isinstance(cast, str | os.PathLike) and same_file(cast, output):
+        raise OverwriteError(Path(cast))
+    cast = to_cast(cast, reading.get("encoding"))
     writer = _writer(to, gold, singletons, paths, output, reading)
-    table = table_writer(to, output, of_table)
+    writer = replace(writer, cast=cast, descriptions=descriptions, speakers=speakers)
+    table = table_writer(writer, output, of_table)
     job = Job(table or writer, worker, quiet)
     reading |= {"with_text": True, "skip_bad": job.skip}
     reading["exclude" if _is_earlier_output(output, paths, reading) else "output"] = output
@@ -66,16 +78,21 @@ def predict_files(
         "singletons": singletons,
         "threshold": threshold,
         "conventions": conventions,
+        "cast": cast,
     }
 
     def predict(batch: list[Document]) -> Iterator[Document]:
         results = resolver.pipe(batch, given_mentions=given_mentions, **options)
+        if to == "resolved":
+            return (result._without_unsure_links(min_confidence) for result in results)
         return (result.document for result in results)
 
     predict([])  # options that the model refuses are the command's fault, and no document's
     if is_stream(output):
         return job.to_stream(documents, predict, output)
-    settings = repr((stamp(model), runtime, given_mentions, options))
+    settings = repr(
+        (stamp(model), runtime, given_mentions, options, to == "resolved", min_confidence)
+    )
     return job.to_file(
         documents, predict, Path(output).resolve() if is_folder else Path(output), settings
     )

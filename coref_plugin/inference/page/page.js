@@ -1,7 +1,7 @@
 // One listener serves every document, however many notebook cells hold this script.
 window.corefListener ??= (event) => {
   const section = event.target.closest(".coref");
-  if (!section) return;
+  if (!section || event.target.matches("input")) return;
   const target = event.target.closest("[data-entity]");
   const previous = section.querySelector(".current");
   const entity = target && target !== previous ? target.dataset.entity : null;
@@ -22,3 +22,13 @@ window.corefListener ??= (event) => {
   current.scrollIntoView({ block: "nearest" });
 };
 document.addEventListener("click", window.corefListener);
+
+window.corefSearch ??= (event) => {
+  if (!event.target.matches(".coref nav input")) return;
+  const wanted = event.target.value.trim().toLowerCase();
+  for (const button of event.target.parentElement.querySelectorAll("button")) {
+    const known = `${button.title} ${button.querySelector("small").textContent}`;
+    button.hidden = !known.toLowerCase().includes(wanted);
+  }
+};
+document.addEventListener("input", window.corefSearch);

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from coref_plugin.document import CharSpan, Document
+from coref_plugin.inference.entities import Cluster, clusters_of
 from coref_plugin.inference.page.comparison import align, gold_slices
+from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.english.names import best_name
 from coref_plugin.text.spans import with_text
+
+_BLOCK = 3000  # characters
 
 
 @dataclass(slots=True)
@@ -16,6 +20,8 @@ class Entity:
     number: int
     name: str
     size: int
+    type: str | None = None
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -39,20 +45,35 @@ class View:
     faults: Counter[str] | None = None
     """None without gold."""
 
-    def add_entity(self, cluster: list[CharSpan]) -> Entity:
+    def add_entity(self, cluster: Cluster) -> Entity:
+        number = len(self.entities) + 1
+        self.entities.append(
+            Entity(number, cluster.name, len(cluster), cluster.type, cluster.aliases)
+        )
+        return self.entities[-1]
+
+    def add_missed_entity(self, cluster: list[CharSpan]) -> Entity:
         start, end = best_name(self.text, cluster) or min(cluster)
         self.entities.append(Entity(len(self.entities) + 1, self.text[start:end], len(cluster)))
         return self.entities[-1]
 
     def pieces(self) -> Iterator[tuple[str, str | Mark]]:
-        """`open`, `text`, `close` and `pause` events. A mention that crosses another pauses."""
+        """`open`, `text`, `close` and `pause` events. A mention that crosses another pauses.
+
+        A `block` event ends a run of lines, which a browser lays out only once it is in sight.
+        """
         waiting = sorted(self.marks, key=lambda mark: (mark.span[0], -mark.span[1]), reverse=True)
         edges = sorted({0, len(self.text), *(edge for mark in waiting for edge in mark.span)})
         stack: list[Mark] = []
+        block = 0
         for start, end in pairwise(edges):
             while waiting and waiting[-1].span[0] == start:
                 stack.append(waiting.pop())
                 yield "open", stack[-1]
+            if not stack and (cut := self._block_end(block, start, end)):
+                yield "text", self.text[start:cut]
+                yield "block", ""
+                block = start = cut
             yield "text", self.text[start:end]
             paused = []
             while any(mark.span[1] == end for mark in stack):
@@ -64,17 +85,27 @@ class View:
                 stack.append(mark)
                 yield "open", mark
 
+    def _block_end(self, block: int, start: int, end: int) -> int:
+        """After a line; or after a word, where lines are very long. 0 if there is no such place."""
+        after_line = self.text.find("\n", max(start, block + _BLOCK), end) + 1
+        return after_line or self.text.find(" ", max(start, block + 5 * _BLOCK), end) + 1
 
-def view(document: Document, gold: Document | None = None, singletons: bool = True) -> View:
+
+def view(
+    document: Document,
+    gold: Document | None = None,
+    singletons: bool = True,
+    cast: Cast | None = None,
+) -> View:
     """Without `singletons`, gold entities of one mention are not counted as missed."""
     shown = with_text(document)
     result = View(document.id, shown.text or "")
     if document.text is None:
         result.text = _sentence_a_line(shown)
     clusters = shown.char_clusters or []
-    for cluster in clusters:
+    for cluster in clusters_of(shown, {}, cast):
         entity = result.add_entity(cluster)
-        result.marks += [Mark(span, entity) for span in cluster]
+        result.marks += [Mark((mention.start, mention.end), entity) for mention in cluster]
     if gold is not None:
         _mark_faults(result, clusters, gold_slices(document, gold), singletons)
     _set_heights(result)
@@ -98,7 +129,9 @@ def _mark_faults(
     for index, cluster in enumerate(gold):
         if len(cluster) == 1 and not singletons and cluster[0] not in found:
             continue
-        entity = page.entities[aligned[index]] if index in aligned else page.add_entity(cluster)
+        entity = (
+            page.entities[aligned[index]] if index in aligned else page.add_missed_entity(cluster)
+        )
         for span in cluster:
             if span not in found:
                 page.marks.append(Mark(span, entity, "missed"))

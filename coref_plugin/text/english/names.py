@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from coref_plugin.document import CharSpan
 from coref_plugin.text import characters, typesetting
@@ -71,6 +72,11 @@ def bare(phrase: str) -> str:
     return " ".join(phrase.split())
 
 
+@lru_cache(maxsize=4096)
+def short_form(mention: str) -> str:
+    return bare(mention[slice(*core(mention, (0, len(mention))))])
+
+
 def _is_name(text: str, span: CharSpan) -> bool:
     """Whether a mention is a noun phrase that says who or what is meant."""
     words = [word for word in tokens(bare(text[span[0] : span[1]])) if word[0].isalnum()]
@@ -99,7 +105,7 @@ def _is_event(words: list[str], previous: str) -> bool:
     )
 
 
-def _is_proper(text: str, span: CharSpan) -> bool:
+def is_proper(text: str, span: CharSpan) -> bool:
     words = bare(text[span[0] : span[1]]).split()
     if len(words) == 1 and starts_sentence(text, span[0]) and is_a(words[0], "common"):
         return False
@@ -109,17 +115,20 @@ def _is_proper(text: str, span: CharSpan) -> bool:
 def best_name(text: str, cluster: Sequence[CharSpan]) -> CharSpan | None:
     """The first proper name, or else the first description. None if there are only pronouns."""
     names = [span for span in sorted(cluster) if _is_name(text, core(text, span))]
-    return min(names, key=lambda span: not _is_proper(text, core(text, span)), default=None)
+    return min(names, key=lambda span: not is_proper(text, core(text, span)), default=None)
 
 
-def names_of(text: str, cluster: Sequence[CharSpan]) -> list[str]:
-    """The entity's proper names: the fullest, and then the others from the most used."""
-    phrases = [(bare(text[slice(*core(text, span))]), span[0]) for span in sorted(cluster)]
+def names_of(mentions: Sequence[tuple[str, bool]]) -> list[str]:
+    """An entity's proper names: the fullest, and then the others from the most used.
+
+    Each mention is its text, and whether it opens a sentence.
+    """
+    phrases = [(short_form(mention), opens) for mention, opens in mentions]
     lower_case = {word for phrase, _ in phrases for word in phrase.split() if word.islower()}
     uses: Counter[str] = Counter()
     spelling: dict[str, str] = {}
-    for phrase, start in phrases:
-        if name := _proper_name(phrase, starts_sentence(text, start), lower_case):
+    for phrase, opens_sentence in phrases:
+        if name := _proper_name(phrase, opens_sentence, lower_case):
             key = name.casefold()
             uses[key] += 1
             if spelling.setdefault(key, name).isupper():  # as in a heading or a script
@@ -168,8 +177,7 @@ def _is_ordinary(words: list[str], lower_case: set[str]) -> bool:
     if not word.istitle() or is_listed(word, "male_names", "female_names", "titles"):
         return False
     if len(words) > 1:
-        is_epithet = word in ("Poor", "Dear", "Young", "Old", "Little")
-        return is_epithet or is_a(word, "determiner", "quantifier")
+        return is_a(word, "epithet", "determiner", "quantifier")
     is_frequent = frequency(word, "en") > (_FREQUENT_PLURAL if looks_plural(word) else _FREQUENT)
     is_place = is_listed(word, "demonyms", "states")
     return is_a(word, "common") or word.lower() in lower_case or (is_frequent and not is_place)

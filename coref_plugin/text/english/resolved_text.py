@@ -1,13 +1,14 @@
-"""English text with names in the place of third-person pronouns."""
+"""English text with names in the place of pronouns and, if asked, of descriptions."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from coref_plugin.document import CharSpan
 from coref_plugin.errors import CorefError
-from coref_plugin.text.english import names, pronouns
+from coref_plugin.text.english import names, pronouns, third_person
+from coref_plugin.text.english.descriptions import is_anaphoric
 from coref_plugin.text.english.words import (
     after,
     ends_phrase,
@@ -37,18 +38,7 @@ def resolve_text(
 
     `char_clusters` holds Python slices of `text`. Everything else in the text stays as it is.
     """
-    return _applied(edits(text, char_clusters, language=language), text, 0, len(text))
-
-
-def edits(
-    text: str, char_clusters: Iterable[Iterable[Sequence[int]]], *, language: str = "en"
-) -> list[Edit]:
-    """What `resolve_text` replaces, in order and without overlap."""
-    require_english(language)
-    clusters = [
-        sorted({checked_slice(text, span) for span in cluster}) for cluster in char_clusters
-    ]
-    return _Rewriter(text, clusters).edits(0, len(text))
+    return Rewriter(text, char_clusters, language).resolved(0, len(text))
 
 
 def _applied(edits: list[Edit], text: str, start: int, end: int) -> str:
@@ -59,6 +49,25 @@ def _applied(edits: list[Edit], text: str, start: int, end: int) -> str:
     return "".join(pieces) + text[start:end]
 
 
+def _within(spans: list[CharSpan], part: CharSpan) -> list[CharSpan]:
+    low, high = (bisect_left(spans, (edge, 0)) for edge in part)
+    return spans[low:high]
+
+
+def _apart(edits: Iterable[Edit], start: int, end: int) -> list[Edit]:
+    """In order, without those that overlap an earlier one or leave the slice."""
+    kept = []
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        if start <= edit.start and edit.end <= end:
+            kept.append(edit)
+            start = edit.end
+    return kept
+
+
+def _is_participant(word: str) -> bool:
+    return is_a(word, "first_person", "second_person") and not word.lower().endswith("self")
+
+
 def require_english(language: str) -> None:
     if re.split("[-_]", language.lower())[0] != "en":
         raise CorefError(
@@ -66,10 +75,23 @@ def require_english(language: str) -> None:
         )
 
 
-class _Rewriter:
-    def __init__(self, text: str, clusters: list[list[CharSpan]]) -> None:
+class Rewriter:
+    """With `descriptions`, "the company" is replaced too. With `speakers`, so are "I" and "you":
+    it has an item for each cluster, which is the name of its speaker or else None."""
+
+    def __init__(
+        self,
+        text: str,
+        char_clusters: Iterable[Iterable[Sequence[int]]],
+        language: str = "en",
+        descriptions: bool = False,
+        speakers: Sequence[str | None] | None = None,
+    ) -> None:
+        require_english(language)
+        clusters = [sorted({checked_slice(text, span) for span in each}) for each in char_clusters]
         self.text = text
         self.clusters = clusters
+        self.speakers = speakers
         self.names = [names.best_name(text, cluster) for cluster in clusters]
         self.lower_case_words = {word for word in tokens(text) if word.islower()}
         self.ends = [{end for _, end in cluster} for cluster in clusters]
@@ -83,27 +105,61 @@ class _Rewriter:
                     self.entity_of.setdefault(pronoun, entity)
                 reach = max(reach, end)
         self.pronouns = sorted(self.entity_of)
+        for entity in range(len(clusters)) if descriptions else ():
+            self.entity_of |= dict.fromkeys(self._descriptions(entity), entity)
+        self.replaceable = sorted(self.entity_of)
+
+    def edits(self, start: int, end: int) -> list[Edit]:
+        """Those in a slice of the text, in order and without overlap."""
+        spans = _within(self.replaceable, (start, end))
+        return _apart((edit for span in spans for edit in self._replace(span)), start, end)
+
+    def resolved(self, start: int, end: int) -> str:
+        return _applied(self.edits(start, end), self.text, start, end)
+
+    def self_contained(self, start: int, end: int) -> str:
+        """The slice with one replacement for each entity that it does not name."""
+        found: dict[int, list[Edit]] = {}
+        for span in _within(self.replaceable, (start, end)):
+            entity = self.entity_of[span]
+            if not found.get(entity) and not self._is_named(entity, (start, end)):
+                found[entity] = self._replace(span)
+        edits = _apart((edit for each in found.values() for edit in each), start, end)
+        return _applied(edits, self.text, start, end)
+
+    def _is_named(self, entity: int, part: CharSpan) -> bool:
+        own = names.best_name(self.text, _within(self.clusters[entity], part))
+        return own is not None and self._is_proper(own) >= self._is_proper(self.names[entity])
+
+    def _is_proper(self, mention: CharSpan | None) -> bool:
+        return mention is not None and names.is_proper(self.text, names.core(self.text, mention))
+
+    def _descriptions(self, entity: int) -> Iterator[CharSpan]:
+        cluster, name = self.clusters[entity], self.names[entity]
+        if name is None or not self._is_proper(name):
+            return
+        plural = names.is_plural(names.short_form(self.text[slice(*name)]))
+        for place, mention in enumerate(cluster):
+            neighbours = cluster[max(place - 1, 0) : place] + cluster[place + 1 : place + 2]
+            span = names.core(self.text, mention)
+            is_whole = mention[1] - span[1] <= len(" 's")
+            if is_whole and mention != name and is_anaphoric(self.text, span, neighbours):
+                if plural or not names.is_plural(self.text[slice(*span)]):
+                    yield span
 
     def _pronoun(self, start: int, end: int) -> CharSpan | None:
         word = re.sub(r"['’]\w{1,2}$", "", self.text[start:end])  # a span may hold all of "she's"
         end = start + len(word)
         inside_word = re.search(r"[\w-]", self.text[start - 1 : start] + self.text[end : end + 1])
         dash = "--" in self.text[max(0, start - 2) : end + 2]
-        return (start, end) if is_a(word, "replaceable") and (dash or not inside_word) else None
-
-    def _pronouns_in(self, span: CharSpan) -> list[CharSpan]:
-        low, high = (bisect_left(self.pronouns, (edge, 0)) for edge in span)
-        return self.pronouns[low:high]
+        wanted = is_a(word, "replaceable") or (self.speakers is not None and _is_participant(word))
+        return (start, end) if wanted and (dash or not inside_word) else None
 
     def _has_end(self, entity: int, depth: int = 0) -> bool:
         """False for names that hold each other, as in "his wife met her husband"."""
         mention = self.names[entity]
-        inner = self._pronouns_in(names.core(self.text, mention)) if mention else []
+        inner = _within(self.pronouns, names.core(self.text, mention)) if mention else []
         return depth <= _DEEPEST and all(self._has_end(self.entity_of[p], depth + 1) for p in inner)
-
-    def edits(self, start: int, end: int) -> list[Edit]:
-        """Those in a slice of the text."""
-        return list(filter(None, map(self._replace, self._pronouns_in((start, end)))))
 
     def _name(self, entity: int, plural: bool) -> str | None:
         """The entity's name as it is written in the middle of a sentence."""
@@ -111,12 +167,35 @@ class _Rewriter:
         if mention is None or not self._has_end(entity):
             return None
         start, end = names.core(self.text, mention)
-        name = names.bare(_applied(self.edits(start, end), self.text, start, end))
+        inner = (e for span in _within(self.pronouns, (start, end)) for e in self._replace(span))
+        name = names.bare(_applied(_apart(inner, start, end), self.text, start, end))
         if starts_sentence(self.text, start):
             name = names.mid_sentence(name, self.lower_case_words, plural)
         return re.sub(r"^(an?|another) (?!(lot|few|couple|number) )", "the ", name)  # known by now
 
-    def _replace(self, pronoun: CharSpan) -> Edit | None:
+    def _replace(self, span: CharSpan) -> list[Edit]:
+        word = self.text[slice(*span)]
+        if _is_participant(word):
+            return self._replace_participant(span)
+        if is_a(word, "replaceable"):
+            return list(filter(None, [self._replace_pronoun(span)]))
+        name = self._name(self.entity_of[span], plural=False)
+        return [Edit(*span, self._cased(name, word, span[1]))] if name else []
+
+    def _replace_participant(self, pronoun: CharSpan) -> list[Edit]:
+        text, (start, end), entity = self.text, pronoun, self.entity_of[pronoun]
+        word, speaker = text[start:end].lower(), self.speakers and self.speakers[entity]
+        name = self._name(entity, False) if self._is_proper(self.names[entity]) else None
+        if not (name := name or speaker or self._name(entity, False)):
+            return []
+        changes = third_person.changes(text, start, end) if word in ("i", "you") else []
+        if changes is None or after(text, end)[0] in ("who", "all", "both", "two", "guys"):
+            return []
+        name += "'s" * (word not in ("i", "me", "you"))
+        name = self._cased(name, "It" if starts_sentence(text, start) else "it", end)
+        return [Edit(start, end, name), *(Edit(*change) for change in changes)]
+
+    def _replace_pronoun(self, pronoun: CharSpan) -> Edit | None:
         """None keeps the pronoun."""
         text, (start, end), entity = self.text, pronoun, self.entity_of[pronoun]
         word = text[start:end]
@@ -137,8 +216,6 @@ class _Rewriter:
             name, end = f"{name} {verb}", contraction.end()
         elif singular_they and pronouns.verb_shows_number(text, start, end):
             return None
-        if name.endswith(".") and text[end : end + 1] == ".":  # "Acme Inc." at the end
-            name = name[:-1]
         return Edit(start, end, self._cased(name, word, end))
 
     def _is_possessive(self, pronoun: CharSpan) -> bool:
@@ -157,6 +234,8 @@ class _Rewriter:
         return pronouns.her_is_possessive(text, start, end, is_subject_too)
 
     def _cased(self, name: str, pronoun: str, end: int) -> str:
+        if name.endswith(".") and self.text[end : end + 1] == ".":  # "Acme Inc." at the end
+            name = name[:-1]
         if pronoun.isupper() and not after(self.text, end)[0].islower():
             return name.upper()
         if pronoun[0].isupper() and name.split()[0].islower():  # but "iPhone"

@@ -34,7 +34,7 @@ GOLD = TREEBANK.format(
 
 
 def rewritten(path, clusters, out):
-    formats.write([replace(d, clusters=clusters) for d in read(path)], out)
+    formats.write([replace(d, clusters=clusters, entity_types=None) for d in read(path)], out)
     return out.read_text("utf-8")
 
 

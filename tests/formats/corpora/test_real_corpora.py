@@ -47,7 +47,7 @@ def test_round_trips(corpora, path, tmp_path):
         return [(d.id, d.sentences, sorted(map(sorted, d.clusters)), d.speakers) for d in documents]
 
     documents = read(corpora / path)
-    for format in formats.WRITABLE:
+    for format in "conll", "conllu", "jsonl":
         formats.write(documents, tmp_path / f"a.{format}")
         assert kept(read(tmp_path / f"a.{format}")) == kept(documents)
 
@@ -61,9 +61,15 @@ def test_the_skeleton_is_refused(corpora, tmp_path):
     assert (documents, *rest) == (1, 135, 24, 7, 0)
 
 
+@pytest.mark.parametrize("path", ["litbank#dev", "gum#dev"])
+def test_each_entity_has_a_type(corpora, path):
+    types = [name for document in read(corpora / path) for name in document.cluster_types]
+    assert None not in types and {"person", "place", "organization", "object"} <= set(types)
+
+
 def test_litbank_in_brat_has_the_clusters_of_its_conll(corpora):
     def letters(document):
-        words = document.words
+        words = [word.replace("--", "—") for word in document.words]  # as raw text is read
         return sorted(sorted("".join(words[a : b + 1]) for a, b in c) for c in document.clusters)
 
     for path in sorted((corpora / "litbank/coref/brat").glob("*.ann"))[:5]:

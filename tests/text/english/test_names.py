@@ -3,13 +3,15 @@ import re
 import pytest
 
 from coref_plugin.text.english.names import bare, names_of
+from coref_plugin.text.english.words import starts_sentence
 
 
 def names(marked):
     """Those of the entity whose mentions are in braces."""
     found = enumerate(re.finditer(r"\{.*?\}", marked, re.DOTALL))
     spans = [(each.start() - 2 * n, each.end() - 2 * n - 2) for n, each in found]
-    return names_of(re.sub("[{}]", "", marked), spans)
+    text = re.sub("[{}]", "", marked)
+    return names_of([(text[start:end], starts_sentence(text, start)) for start, end in spans])
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coref_plugin import CorefError, resolve_text
+from coref_plugin import CorefError, Result, resolve_text
+from coref_plugin.text.tokenise import tokenise
 
 
-def resolve(marked):
-    """Resolves a text in which `[1 words]` is a mention of entity 1."""
+def parse(marked):
+    """A text in which `[1 words]` is a mention of entity 1."""
     text, opened, clusters = "", [], {}
     for piece in re.split(r"(\[\d |\])", marked):
         if piece == "]":
@@ -21,7 +22,16 @@ def resolve(marked):
             opened.append((piece, len(text)))
         else:
             text += piece
-    return resolve_text(text, clusters.values())
+    return text, list(clusters.values())
+
+
+def resolve(marked):
+    return resolve_text(*parse(marked))
+
+
+def result(marked):
+    text, clusters = parse(marked)
+    return Result(tokenise(text, char_clusters=clusters), {}, "en", False)
 
 
 @pytest.mark.parametrize(
@@ -184,3 +194,81 @@ def test_reference_cases():
     cases = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
     resolved = [resolve_text(case["text"], case["char_clusters"]) for case in cases]
     assert resolved and resolved == [case["resolved"] for case in cases]
+
+
+@pytest.mark.parametrize(
+    ("marked", "resolved"),
+    [
+        ("[1 Siemens] grew. [1 The company] hired.", "Siemens grew. Siemens hired."),
+        ("[1 Acme] lost [1 the firm's] case.", "Acme lost Acme's case."),
+        ("[1 Acme Inc.] left. I miss [1 this firm].", "Acme Inc. left. I miss Acme Inc."),
+        ("[1 Siemens] is [1 the winner].", None),
+        ("[1 Siemens], [1 the winner], grew.", None),
+        ("[1 Siemens] grew. [1 The company that won] hired.", None),
+        ("[1 Siemens] grew. I know [1 a big firm].", None),
+        ("[1 A firm] grew. [1 The company] hired.", None),
+        ("[1 Arsenal] won. [1 The players] are glad.", None),
+    ],
+)
+def test_descriptions(marked, resolved):
+    found = result(marked)
+    assert found.resolved_text() == found.text
+    assert found.resolved_text(descriptions=True) == (resolved or found.text)
+
+
+@pytest.mark.parametrize(
+    ("turn", "resolved"),
+    [
+        ("[1 I] am late, and [1 I] like [2 your] hat.", "Ana is late, and Ana likes Bo's hat."),
+        ("[1 I]'m sure [2 you]'ve seen [1 me].", "Ana is sure Bo has seen Ana."),
+        ("[1 I] don't know. [1 I] never try.", "Ana doesn't know. Ana never tries."),
+        ("Do [2 you] fish? Why were [2 you] out?", "Does Bo fish? Why was Bo out?"),
+        ("Can [1 I] go? [1 I] saw [2 you] leave.", "Can Ana go? Ana saw Bo leave."),
+        ("[1 I] hope [2 you] watch [1 my] dog.", "Ana hopes Bo watches Ana's dog."),
+        ("Cy and [1 I] are off. [1 I]'ll ring [2 you].", "Cy and Ana are off. Ana will ring Bo."),
+        ("The book for [2 you] is here.", "The book for Bo is here."),
+        ("[1 I] won't. [1 I] can't. [1 I] was out.", "Ana won't. Ana can't. Ana was out."),
+        ("Thank [2 you]. See [2 you] soon.", "Thank you. See you soon."),
+        ("[1 I] put it there [1 myself].", "I put it there myself."),
+    ],
+)
+def test_speakers(turn, resolved):
+    found = result(f"[2 Bo]: Hi.\n[1 Ana]: {turn}")
+    assert found.resolved_text() == found.text
+    assert found.resolved_text(speakers=True) == f"Bo: Hi.\nAna: {resolved}"
+
+
+def test_a_given_speaker_is_named_though_the_text_does_not():
+    found = result("[1 I] have [1 my] hat.")
+    found.document.speakers = ["Ana"] * 5
+    assert found.resolved_text(speakers=True) == "Ana has Ana's hat."
+
+
+def test_applying_the_edits_gives_the_resolved_text():
+    found = result("[1 Ana]: [1 I] run [2 Acme]. [2 The firm] and [2 its] staff know [1 I] do.")
+    text = found.text
+    for edit in reversed(found.edits(descriptions=True, speakers=True)):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    assert text == found.resolved_text(descriptions=True, speakers=True)
+    assert text.endswith("Acme and Acme's staff know Ana does.")
+
+
+def test_an_unsure_link_is_not_acted_on():
+    document = result("[1 Ada] ran. [1 She] fell. [1 She] rose.").document
+    found = Result(document, {(0, 0): 0.1, (3, 3): 0.6, (6, 6): 0.9}, "en", False, None, 0.8)
+    assert found.resolved_text() == "Ada ran. She fell. Ada rose."
+    assert found.resolved_text(min_confidence=0) == "Ada ran. Ada fell. Ada rose."
+    with pytest.raises(CorefError, match="from 0 to 1"):
+        found.edits(min_confidence=95)
+
+
+def test_each_chunk_names_its_entities_once():
+    found = result(
+        "[1 Ada] runs [2 Acme]. [1 She] likes [2 it].|"
+        " [1 She] sold [2 the firm], and [1 she] left [2 it]."
+    )
+    cut = found.text.index("|")
+    assert found.resolved_chunks([(0, cut), (cut + 2, len(found.text))]) == [
+        "Ada runs Acme. She likes it.",
+        "Ada sold Acme, and she left it.",
+    ]
