@@ -2,12 +2,17 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from coref_plugin._util.files import AnyPath
 from coref_plugin.formats.source import Source
+from coref_plugin.formats.tables import delimited
+from coref_plugin.formats.tables.rows import find_column
+from coref_plugin.text.characters import normalised
 from coref_plugin.text.english.cast import Cast
+
+_HEADER = re.compile(r'(^|[,;\t|])[ "]*name[ "]*([,;\t|]|$)', re.IGNORECASE)
 
 
 def read_cast(path: AnyPath, encoding: str | None = None) -> Cast:
@@ -23,30 +28,28 @@ def read_cast(path: AnyPath, encoding: str | None = None) -> Cast:
         for line, names in _entries(source):
             with source.at(line):
                 cast.add(names)
+    source.changes.warn(source.path)
     if not cast:
         raise source.error(None, "this cast has no name")
     return cast
 
 
-def _entries(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """Below a header that has `name`, only that column and those of aliases are read."""
+def _entries(source: Source) -> Iterator[tuple[int | None, list[str]]]:
+    """In a table that has the column `name`, only that and the columns of aliases are read."""
     lines = [(line, text) for line, text in source.lines() if re.search(r"\w", text)]
-    columns: list[int] = []
-    for position, (line, text) in enumerate(lines):
-        if position == 0 or not columns:
-            separator = next((mark for mark in "\t,;" if mark in text), ",")
-        try:
-            cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise source.error(line, str(error)) from None
-        heads = [cell.strip().lower() for cell in cells]
-        if position == 0 and "name" in heads:
-            columns = [heads.index("name")]
-            columns += [n for n, head in enumerate(heads) if head.startswith("alias")]
-            if columns[-1] == len(heads) - 1:  # further aliases may follow without a heading
-                columns += range(len(heads), max(len(text) for _, text in lines))
-            continue
-        cells = [cells[n] for n in columns if n < len(cells)] if columns else cells
-        aliases = (alias for cell in cells[1:] for alias in re.split("[,;|]", cell))
-        names = [*(cells[0].split("|") if cells else ()), *aliases]
-        yield line, list(filter(None, map(str.strip, names)))
+    if any(_HEADER.search(text) for _, text in lines[: delimited.TITLE_ROWS]):
+        for rows in delimited.read_rows(source, "name"):
+            aliases = [name for name in rows.columns if name.strip().lower().startswith("alias")]
+            columns = [find_column("name", rows.columns) or "", *aliases]
+            yield from zip(rows.lines, map(_names, zip(*map(rows.values, columns))))
+        return
+    for line, text in lines:
+        separator = next((mark for mark in "\t|;" if mark in text), ",")
+        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+        yield line, _names(cells)
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    aliases = (alias for cell in cells[1:] for alias in re.split("[,;|\n]", cell))
+    names = (" ".join(normalised(name).split()) for name in (cells[0], *aliases))
+    return list(filter(None, names))

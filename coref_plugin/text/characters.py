@@ -12,7 +12,7 @@ _UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burm
 _REPLACEMENTS = {
     "\r\n?|[\x85\u2028]": "\n",
     "\u2029": BREAK,
-    f"[\xa0\u2000-\u200a\u202f\u205f]|(?<=[{_UNSPACED_SCRIPTS}])\u200b": " ",
+    f"[\0\xa0\u2000-\u200a\u202f\u205f]|(?<=[{_UNSPACED_SCRIPTS}])\u200b": " ",
     "[\u2010\u2011]": "-",
     "\x1b\\[[\\d;]{0,20}m": "",  # a terminal's colours
     # A soft hyphen at the end of a line stays until the halves of its word are joined.
@@ -31,7 +31,7 @@ def normalised(text: str) -> str:
 
 def edits(text: str) -> Iterator[Edit]:
     """Plain line ends and spaces, composed accents, no ligatures and nothing invisible."""
-    if text.isascii() and "\r" not in text and "\x1b" not in text:
+    if text.isascii() and not any(control in text for control in "\r\x1b\0"):
         return
     replacements = list(_REPLACEMENTS.values())
     for found in _SPECIAL.finditer(text):

@@ -14,7 +14,7 @@ CAST = Cast({"Emma": ["Miss Woodhouse", "Em"], "Mr. Weston": []})
         ("a.txt", "Emma, Miss Woodhouse, Em\nMr. Weston"),
         ("a.txt", "\ufeff\r\nEmma\tMiss Woodhouse\tEm\r\n\r\nMr. Weston\t\t\r\n"),
         ("a.csv", "Emma;Miss Woodhouse;Em\n;;\nMr. Weston;;"),
-        ("a.csv", "Name,Aliases\nEmma,Miss Woodhouse,Em\nMr. Weston"),
+        ("a.csv", "People\n\nName;Alias 1;Alias 2\nEmma;Miss Woodhouse;Em\nMr. Weston"),
         ("a.csv", 'name,aliases\nEmma,"Miss Woodhouse, Em"\nMr. Weston,'),
         ("a.csv", "id,name,type,aliases,n\n0,Emma,person,Miss Woodhouse; Em,9\n0,Mr. Weston,,,2"),
         ("a.json", '{"Emma": ["Miss Woodhouse", "Em"], "Mr. Weston": []}'),

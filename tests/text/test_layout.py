@@ -26,6 +26,7 @@ LAYOUTS = {
     "soft hyphens": lambda text: text.replace("pilot", "pi\xadlot").replace("lie", "\xad\r\nlie"),
     "ligatures": lambda text: text.replace("ffi", "\ufb03").replace("fi", "\ufb01"),
     "broken words": lambda text: text.replace("Okafor", "Oka-\nfor").replace("lie", "-\n  lie"),
+    "padding": lambda text: text.replace(". ", ".\0 "),
     "colours": lambda text: text.replace("Zoë", "\x1b[1;32mZoë\x1b[0m"),
     "typed dashes": lambda text: text.replace("—", "--"),
     "emphasis": lambda text: text.replace("José Okafor", "**José *Okafor***").replace("He", "_He_"),
