@@ -38,7 +38,7 @@ class Trial:
     def conll_f1(self, gold: list[Document], conventions: str, singletons: bool) -> Scores:
         unlabelled = [replace(document, clusters=[]) for document in gold]
         found = [result.document for result in self.results(unlabelled, conventions, singletons)]
-        return {"F1": 100 * score(gold, found, singletons=singletons)["conll"]["f1"]}
+        return {"F1": 100 * score(gold, found, singletons=singletons)["conll"]}
 
     def read(self, folder: str, format: str) -> list[Document]:
         return list(formats.read(f"{self.corpora / folder}#{self.split}", format))

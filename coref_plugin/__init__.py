@@ -11,7 +11,7 @@ from coref_plugin.errors import CorefError
 
 if TYPE_CHECKING:
     from coref_plugin.inference.corpus.files import predict_files
-    from coref_plugin.inference.entities import Cluster, Mention
+    from coref_plugin.inference.entities import Cluster, Mention, Quotation
     from coref_plugin.inference.resolver import Resolver, load
     from coref_plugin.inference.result import Result
     from coref_plugin.inference.stream import Stream
@@ -25,6 +25,7 @@ __all__ = [
     "Document",
     "Edit",
     "Mention",
+    "Quotation",
     "Resolver",
     "Result",
     "Stream",
@@ -40,6 +41,7 @@ _MODULES = {
     "Cluster": "inference.entities",
     "Edit": "text.english.resolved_text",
     "Mention": "inference.entities",
+    "Quotation": "inference.entities",
     "Resolver": "inference.resolver",
     "Result": "inference.result",
     "Stream": "inference.stream",

@@ -52,6 +52,8 @@ class Document:
     columns: Columns | None = field(default=None, compare=False)
     entity_types: list[tuple[int, int, str]] | None = field(default=None, compare=False)
     """The first and last word of a mention, and the type of its entity, such as "person"."""
+    quotations: list[tuple[int, int, Span | None]] | None = field(default=None, compare=False)
+    """The first and last word of each piece of quoted speech, and a mention of its speaker."""
 
     @property
     def words(self) -> list[str]:

@@ -73,6 +73,16 @@ class Cluster:
         return f"Cluster({[mention.text for mention in self]})"
 
 
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """A piece of quoted speech, with its marks."""
+
+    text: str
+    start: int
+    end: int
+    speaker: Cluster | None
+
+
 def cluster_of(
     spans: Iterable[Span],
     text: str,

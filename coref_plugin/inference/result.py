@@ -7,7 +7,7 @@ from typing import Any
 
 from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.errors import CorefError
-from coref_plugin.inference.entities import Cluster, clusters_of
+from coref_plugin.inference.entities import Cluster, Quotation, cluster_of, clusters_of
 from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.english.resolved_text import Edit, Rewriter
 from coref_plugin.text.english.words import is_a
@@ -53,6 +53,20 @@ class Result:
     @cached_property
     def clusters(self) -> list[Cluster]:
         return clusters_of(self._spaced, self._confidences, self._cast)
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        """Empty for a model that looks for none. A speaker may be too rare to be in `clusters`."""
+        offsets, found = self._spaced.offsets or [], []
+        known = {(m.first, m.last): cluster for cluster in self.clusters for m in cluster}
+        for first, last, who in self.document.quotations or ():
+            if who and who not in known:
+                known[who] = cluster_of(
+                    [who], self.text, offsets, self._confidences, None, self._cast
+                )
+            start, end = offsets[first][0], offsets[last][1]
+            found.append(Quotation(self.text[start:end], start, end, known[who] if who else None))
+        return found
 
     def resolved_text(
         self,

@@ -90,7 +90,9 @@ class _CoarseToFine(ScoredModel):
     def _resolve(self, document: Document, threshold: float, cached: bool) -> Resolution:
         segments = list(self.encoder.segmenter(document.sentences))
         if not segments:
-            return Resolution(replace(document, clusters=[], entity_types=None), {})
+            return Resolution(
+                replace(document, clusters=[], entity_types=None, quotations=None), {}
+            )
         spans, ranking = self._rank(document, segments, cached)
         kept = [spans[index] for index in ranking.kept.tolist()]
         ranking.scores[:, 0] = self.link_threshold + threshold
@@ -105,7 +107,9 @@ class _CoarseToFine(ScoredModel):
             for span, probability, cluster in zip(kept, probabilities.tolist(), clusters)
             if len(cluster) > 1
         }
-        return Resolution(replace(document, clusters=linked, entity_types=None), confidences)
+        return Resolution(
+            replace(document, clusters=linked, entity_types=None, quotations=None), confidences
+        )
 
     def _rank(
         self, document: Document, segments: Sequence[Segment], cached: bool, shift: int = 0

@@ -65,6 +65,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         conventions: Mapping[str, Convention] = MappingProxyType({}),
         default_conventions: str | None = None,
         entity_types: Lazy[EntityTypes] | None = None,
+        narrative: bool = False,
         temperature: float = 1.0,
         replacement_threshold: float = 0.0,
         **kwargs: Any,
@@ -86,6 +87,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.max_span_width = max_span_width
         self.link_threshold = link_threshold
         self.name_bonus = name_bonus
+        self.narrative = narrative
         self.temperature = temperature
         self.replacement_threshold = replacement_threshold
         self.singletons = singletons

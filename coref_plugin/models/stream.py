@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, TypeVar
 
 import torch
@@ -11,10 +12,13 @@ from torch import Tensor
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.cursor import Cursor, Window, windows
+from coref_plugin.modules.findings import Findings
 from coref_plugin.modules.loss import with_dummy
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
+from coref_plugin.modules.narrative.genders import Genders
+from coref_plugin.modules.narrative.revision import Revision
 from coref_plugin.modules.network import Network, same_spans
 from coref_plugin.modules.span_embedder import EncodedSegment
 from coref_plugin.modules.speakers import Speakers
@@ -61,10 +65,10 @@ class DocumentState:
         self._memory: Memory | None = None
         self._names = Names()
         self._speakers = Speakers(self._names, options.cast or Cast())
-        self._clusters: dict[int, list[Span]] = {}
-        self._unsure: set[int] = set()  # entities that count only once something links to them
-        self._types: dict[int, Any] = {}  # the summed probabilities of each one's mentions
-        self.confidences: dict[Span, float] = {}
+        self._findings = Findings(model.entity_types.names if model.entity_types else None)
+        self._genders = Genders() if model.narrative else None
+        self._revise = Revision(self._findings, self._speakers.holds) if model.narrative else None
+        self.confidences = self._findings.confidences
 
     def feed(self, document: Document) -> None:
         """Read on. Word indices in the results run through all that has been fed."""
@@ -73,17 +77,13 @@ class DocumentState:
 
     def found(self, document: Document | None = None) -> Document:
         """`document`, or else one without words, with what has been found so far."""
-        shown = {
-            entity: list(spans)
-            for entity, spans in self._clusters.items()
-            if len(spans) > 1 or (self._singletons and entity not in self._unsure)
-        }
-        found = replace(document or Document("", []), clusters=list(shown.values()))
-        head = self._model.entity_types
-        found.entity_types = head and [
-            (*spans[0], head.names[self._types[entity].argmax()]) for entity, spans in shown.items()
-        ]
-        return found
+        return self._findings.of(document or Document("", []), self._singletons)
+
+    def end(self, part: Document) -> None:
+        """After the last window of a document, or of a part of one."""
+        if self._revise:
+            self._revise(part)
+        self._findings.end_part(sum(map(len, part.sentences)))
 
     def step(self, window: Window, encoded: EncodedSegment) -> None:
         """Detect, link, update, evict."""
@@ -96,25 +96,26 @@ class DocumentState:
         place, words = Place.columns(mentions.place), window.segment.words
         spans = torch.stack([place.first, place.last], dim=1) - (self._cursor.words - len(words))
         inside = spans.clamp(max=len(words) - 1).tolist()  # a given mention may run past the end
-        votes = self._names.votes(words, inside, passage.ids.tolist()).to(spans.device)
-        favour = model.name_bonus * votes
+        ids = passage.ids.tolist()
+        favour = model.name_bonus * self._names.votes(words, inside, ids)
+        favour += self._genders.bars(words, inside, ids) if self._genders else 0
+        favour = favour.to(spans.device)
         joins, scores, placed = self._speakers.decide(passage, window, inside, favour)
         self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
-        entities = passage.ids[joins]
-        self._names.record(words, inside, entities.tolist())
-        self._names.keep(set(self._memory.ids.tolist()))
+        entities, kept = passage.ids[joins].tolist(), set(self._memory.ids.tolist())
+        for signs in self._names, self._genders:
+            if signs:
+                signs.record(words, inside, entities)
+                signs.keep(kept)
 
-        if model.entity_types:
-            for entity, row in zip(entities.tolist(), model.entity_types(mentions.vector).cpu()):
-                self._types[entity] = self._types.get(entity, 0) + row.numpy()
         logits = (scores - favour) / model.temperature
-        confidences = _probabilities(logits, joins).masked_fill(placed, 1.0)
-        columns = (place.first, place.last, entities, confidences, mentions.score)
-        for first, last, entity, confidence, score in zip(*(c.tolist() for c in columns)):
-            if entity not in self._clusters and score <= 0 and not self._given:
-                self._unsure.add(entity)
-            self._clusters.setdefault(entity, []).append((first, last))
-            self.confidences[first, last] = confidence
+        confidences = _probabilities(logits, joins).masked_fill(placed, 1.0).tolist()
+        sure = [self._given or score > 0 for score in mentions.score.tolist()]
+        head = model.entity_types
+        types = head(mentions.vector).cpu().numpy() if head else repeat(None)
+        found = zip(place.first.tolist(), place.last.tolist())
+        for row in zip(found, entities, confidences, sure, types):
+            self._findings.add(*row)
 
     def _detect(self, window: Window, encoded: EncodedSegment) -> Mentions:
         """The window's mentions, in text order."""
@@ -174,7 +175,10 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
         with torch.inference_mode(), _precision(model), _one_thread() if runtime else nullcontext():
             for (state, window), vectors in zip(to_link, encoded, strict=True):
                 state.step(window, vectors)
-        yield from (job for job, window in batch if window is None)
+        for (document, state), window in batch:
+            if window is None:
+                state.end(document)
+                yield document, state
 
 
 @contextmanager

@@ -41,6 +41,7 @@ class Network(nn.Module):
     mention_threshold: float | None
     link_threshold: float
     name_bonus: float
+    narrative: bool
     temperature: float
     replacement_threshold: float
     singletons: bool

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 from coref_plugin.document import Span
 from coref_plugin.modules.cursor import Window
+from coref_plugin.text.english.quotations import quotations
 from coref_plugin.text.english.words import is_a, is_listed
 
-_CLOSERS = {'"': '"”', "“": '”"', "‘": "’'", "'": "’'", "«": "»"}
 _PLURALISES_YOU = ("guys", "all", "both", "two", "three", "folks", "people", "lot")
 _LONGEST_NAME = 5
 
@@ -33,7 +33,7 @@ def references(
     speakers = window.speakers or [""] * len(words)
     labels = {(first, last): name for first, last, name in window.labels}
     ends = set(accumulate(window.segment.sentence_lengths))
-    quoted = _quoted(words, speakers, ends, {last + 2 for _, last in labels})
+    quoted = _quoted(words, speakers, {last + 2 for _, last in labels})
     found = []
     for first, last in spans:
         speaker, word = speakers[first], words[first]
@@ -102,21 +102,13 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W\d_]{2,}|\d+", name.partition("@")[0].casefold()))
 
 
-def _quoted(words: list[str], speakers: list[str], ends: set[int], starts: set[int]) -> set[int]:
+def _quoted(words: list[str], speakers: list[str], starts: set[int]) -> set[int]:
     """The words that a speaker quotes. Marks around a whole turn quote nobody else."""
     changes = {index for index in range(1, len(words)) if speakers[index] != speakers[index - 1]}
     turn_edges = changes | starts | {0, len(words)}
-    quoted: set[int] = set()
-    opened = None
-    for index, word in enumerate(words):
-        if index in changes:
-            opened = None
-        if opened is not None and word and word in _CLOSERS[words[opened]]:
-            if not (opened in turn_edges and index + 1 in turn_edges):
-                quoted.update(range(opened, index))
-            opened = None
-        elif opened is None and word in _CLOSERS and index + 1 not in ends:
-            previous = words[index - 1] if index else ""
-            is_apostrophe = word == "'" and previous.endswith(("s", "in"))
-            opened = None if is_apostrophe or (word == '"' and previous.isdigit()) else index
-    return quoted
+    return {
+        word
+        for (first, last), is_closed in quotations(words, changes)
+        if is_closed and not {first, last + 1} <= turn_edges
+        for word in range(first, last)
+    }

@@ -135,6 +135,10 @@ class Speakers:
         members = (self._cast.member(words[first : last + 1]) for first, last in spans)
         return [Reference(name, is_name=True) if name else r for name, r in zip(members, found)]
 
+    def holds(self, entity: int) -> bool:
+        """Whether this is a participant's entity."""
+        return entity in self._entities.values() or entity in self._members.values()
+
     def _entity_of(self, name: str) -> int | None:
         return self._entities.get(name, self._members.get(name))
 

@@ -58,4 +58,7 @@ class Teacher:
         for sieve in self._sieves:
             sieve.apply(discourse)
         clusters = final_clusters(discourse, self._singletons)
-        return Labelling(replace(document, clusters=clusters, entity_types=None), discourse.links)
+        return Labelling(
+            replace(document, clusters=clusters, entity_types=None, quotations=None),
+            discourse.links,
+        )

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+import regex
+
 from coref_plugin import limits
 from coref_plugin._util.change_counts import Changes
 from coref_plugin.document import CharSpan, Document
@@ -20,6 +22,8 @@ from coref_plugin.text.speakers.turn import Transcript, Turn
 # spaCy's rules take quadratic time on a long run without spaces, so it gets the run in pieces.
 LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 PIECE = 200
+# It would also leave "No!—she" in one word, and take the end of "said I." for an initial.
+CUT = regex.compile(r"—+|\b[a-z]+ I\K\.(?! [A-Z]\.)")
 # Chinese has no spaces. Each character is a word in any language, as it is for spaCy's "zh".
 IDEOGRAPH = re.compile("[\u3001\u3002\u3400-\u9fff\uff01\uff0c\uff1f]")
 
@@ -60,7 +64,8 @@ def tokenise(
 
 def _words(text: str, tokenizer: Any) -> Iterator[CharSpan]:
     cuts = [cut for run in LONG_RUN.finditer(text) for cut in range(*run.span(), PIECE)]
-    for end, stop in pairwise([0, *cuts, len(text)]):
+    cuts += [edge for found in CUT.finditer(text) for edge in found.span()]
+    for end, stop in pairwise([0, *sorted(cuts), len(text)]):
         # Some tokenisers, such as MeCab for Korean, drop white space: their own offsets drift.
         for token in tokenizer(text[end:stop]):
             if word := token.text.strip():

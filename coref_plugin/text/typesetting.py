@@ -11,7 +11,7 @@ from coref_plugin.text.rewriting import BREAK, Edit
 _URL = re.compile(r"(<)?\b(?:(?:https?|s?ftp|file)://|www\.(?=\w))[^\s<>\"“”—]+(?(1)>?)", re.I)
 _AFTER_URL = ".,;:!?'’*"
 _BRACKETS = {")": "(", "]": "["}
-_DASH = re.compile(r"(?<![-<!])---?(?![->])")
+_DASH = re.compile(r"(?<![-<])(?<!<!)---?(?![->])")
 _LINE_END_HYPHEN = re.compile(r"(?<=\w)([-\xad])[ \t]*\n[ \t\f]*(?=(\w+))|\xad")
 _LAST_WORD = re.compile(r"(-?)(\w+)\Z")
 _WORD = re.compile(r"\w+(?:-\w+)*")

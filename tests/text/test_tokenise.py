@@ -85,3 +85,8 @@ def test_words_cover_the_text_and_mentions_keep_their_characters(text, data):
     found = [text[a:b] for cluster in document.char_clusters for a, b in cluster]
     assert "".join(found) == text[start:end].strip()
     assert from_json(to_json(document)) == document
+
+
+def test_a_dash_and_the_stop_after_a_pronoun_are_words():
+    words = tokenise('"No!--I;--go," said I. Charles I. met J. I. Rey.').words
+    assert " ".join(words) == '" No ! — I ; — go , " said I . Charles I. met J. I. Rey .'

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
 from more_itertools import peekable
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from coref_plugin._util.change_counts import Changes
 from coref_plugin._util.validation import Identifier, Text, Whole, Words, validated
@@ -24,8 +24,9 @@ PATTERNS = ("*.jsonl", "*.jsonlines", "*.ndjson", "*.json")
 WHOLE_FILE = re.compile(r"\{$|\[\s*(\{|\]|$)")
 _CLUSTERS = "a list of clusters, each a list of "
 # Beside a text alone, keys of these names are the user's own.
-_FOR_WORDS = ("offsets", "addressees", "speaker_labels", "entity_types")
+_FOR_WORDS = ("offsets", "addressees", "speaker_labels", "entity_types", "quotations")
 _SPEAKERS = "a name for each word, a name for each sentence, or lists shaped like the sentences"
+_QUOTATIONS = TypeAdapter(list[tuple[Whole, Whole, tuple[Whole, Whole] | None]])
 
 
 class _Line(BaseModel):
@@ -56,6 +57,7 @@ class _Line(BaseModel):
     entity_types: list[tuple[Whole, Whole, Text]] | None = Field(
         None, description="a list of [first word, last word, type]"
     )
+    quotations: Any = None
     messages: Any = None
 
 
@@ -129,6 +131,8 @@ def to_json(document: Document) -> dict[str, Any]:
     for key in "speaker_labels", "entity_types":
         if (labels := getattr(document, key)) is not None:
             value[key] = list(map(list, labels))
+    if document.quotations is not None:
+        value["quotations"] = [[a, b, who and list(who)] for a, b, who in document.quotations]
     if document.genre is not None:
         value["genre"] = document.genre
     return value
@@ -201,6 +205,10 @@ def _document(
         return tokenise(text, char_clusters=line.char_clusters, changes=changes, **raw)
     document = Document(name, sentences, line.clusters or [])
     document.speaker_labels, document.entity_types = line.speaker_labels, line.entity_types
+    try:
+        document.quotations = line.quotations and _QUOTATIONS.validate_python(line.quotations)
+    except ValidationError:  # in any other shape, the key is the user's own
+        changes["values of the key 'quotations' ignored"] += 1
     _check_spans(document)
     if line.addressees is not None:
         document.addressees = _speakers(line.addressees, sentences, "addressees")

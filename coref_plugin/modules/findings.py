@@ -1,0 +1,86 @@
+"""What has been found in a document so far: the one part of prediction that grows with it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from heapq import merge
+from typing import Any
+
+from coref_plugin.document import Document, Span
+
+
+class Findings:
+    """Entities go by their ids in memory. The links of the part being read can still be changed."""
+
+    def __init__(self, type_names: list[str] | None) -> None:
+        self._type_names = type_names
+        self._clusters: dict[int, list[Span]] = {}
+        self._types: dict[int, Any] = {}  # the summed probabilities of each one's mentions
+        self._merged: dict[int, int] = {}
+        self._unsure: set[Span] = set()  # mentions that count only if they are linked
+        self._quotations: list[tuple[int, int, int | None]] = []
+        self._start = 0
+        self.links: dict[Span, int] = {}
+        """The entity of each mention of this part, counted from the part's first word."""
+        self.confidences: dict[Span, float] = {}
+
+    def add(self, span: Span, entity: int, confidence: float, is_sure: bool, types: Any) -> None:
+        """`span` counts through the whole document."""
+        entity = self._current(entity)
+        self.links[span[0] - self._start, span[1] - self._start] = entity
+        self.confidences[span] = confidence
+        if not is_sure:
+            self._unsure.add(span)
+        if types is not None:
+            self._types[entity] = self._types.get(entity, 0) + types
+
+    def type_of(self, entity: int) -> str | None:
+        known = self._type_names and entity in self._types
+        return (
+            self._type_names[self._types[entity].argmax()] if known and self._type_names else None
+        )
+
+    def move(self, span: Span, entity: int, confidence: float) -> None:
+        if self.links[span] != entity:
+            self.links[span] = entity
+            self.confidences[span[0] + self._start, span[1] + self._start] = confidence
+
+    def merge(self, entity: int, other: int) -> None:
+        """`entity` becomes `other`, here and whenever memory links to it again."""
+        self._merged[entity] = other
+        self.links.update({span: other for span, own in self.links.items() if own == entity})
+        if spans := self._clusters.pop(entity, None):
+            self._clusters[other] = list(merge(spans, self._clusters.get(other, [])))
+        if entity in self._types:
+            self._types[other] = self._types.get(other, 0) + self._types.pop(entity)
+
+    def add_quotations(self, spans: Iterable[Span], speaker: int | None) -> None:
+        self._quotations += [(a + self._start, b + self._start, speaker) for a, b in spans]
+
+    def end_part(self, words: int) -> None:
+        for (first, last), entity in self.links.items():
+            self._clusters.setdefault(entity, []).append((first + self._start, last + self._start))
+        self.links, self._start = {}, self._start + words
+
+    def of(self, document: Document, singletons: bool) -> Document:
+        """`document` with the findings of all parts that have ended."""
+        shown = sorted(
+            (list(spans), entity)
+            for entity, spans in self._clusters.items()
+            if len(spans) > 1 or (singletons and spans[0] not in self._unsure)
+        )
+        types = [(*spans[0], name) for spans, entity in shown if (name := self.type_of(entity))]
+        quotations = [
+            (first, last, None if speaker is None else self._clusters[self._current(speaker)][0])
+            for first, last, speaker in self._quotations
+        ]
+        return replace(
+            document,
+            clusters=[spans for spans, _ in shown],
+            entity_types=types if self._type_names else None,
+            quotations=quotations or None,
+        )
+
+    def _current(self, entity: int) -> int:
+        while entity in self._merged:
+            entity = self._merged[entity]
+        return entity

@@ -1,0 +1,53 @@
+"""A mention's title, name and gender, as far as its English words give them."""
+
+from collections.abc import Sequence
+from itertools import dropwhile
+from typing import NamedTuple
+
+from coref_plugin.text.english.words import is_a, is_listed
+
+_ENDINGS = ("'s", "’s", "'", "’", ".")
+_EXCLUSIVE = {"mr", "mrs", "miss", "master"}  # "Dr. Rey" may be "Mrs. Rey" too
+
+
+class Name(NamedTuple):
+    title: str
+    words: tuple[str, ...]
+    """In lower case, as the title is."""
+
+    @property
+    def gender(self) -> str:
+        if is_listed(self.title, "male_nouns"):
+            return "male"
+        return "female" if is_listed(self.title, "female_nouns") else ""
+
+    def rules_out(self, other: "Name") -> bool:
+        """Mrs. Bates is not Miss Bates, nor Mr. Cole Mr. Elton. Miss Taylor may be Mrs. Weston."""
+        titles = {self.title, other.title}
+        if len(titles) == 2:
+            return titles <= _EXCLUSIVE and self.words[-1] == other.words[-1]
+        return titles <= {"mr", "mrs"} and set(self.words).isdisjoint(other.words)
+
+
+def parsed(mention: Sequence[str]) -> Name | None:
+    """The name that is all of a mention, but for "poor" or "my dear" before it."""
+    words = [word for word in dropwhile(_is_endearment, mention) if word not in _ENDINGS]
+    if not 0 < len(words) <= 5 or not all(word[:1].isupper() for word in words):
+        return None
+    first, *rest = (word.lower().rstrip(".") for word in words)
+    if is_a(first, "pronoun", "determiner"):
+        return None
+    if is_listed(first, "titles", "male_nouns", "female_nouns", "person_nouns"):
+        return Name(first, tuple(rest)) if rest else None
+    return Name("", (first, *rest))
+
+
+def _is_endearment(word: str) -> bool:
+    return is_a(word, "epithet") or word.lower() == "my"
+
+
+def gender_of(mention: Sequence[str]) -> str:
+    """By a pronoun or a title. A given name alone is the model's to judge."""
+    if len(mention) == 1 and is_a(mention[0], "masculine", "feminine"):
+        return "male" if is_a(mention[0], "masculine") else "female"
+    return name.gender if (name := parsed(mention)) else ""

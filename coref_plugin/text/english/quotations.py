@@ -1,0 +1,43 @@
+"""Where the paragraphs and the quotations of a document lie, in words."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from coref_plugin.document import Document, Span
+
+_CLOSERS = {'"': '"”', "“": '”"', "‘": "’'", "'": "’'", "«": "»", "``": "''"}
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def paragraph_starts(document: Document) -> set[int]:
+    """After a blank line; or where a sentence opens with a quotation that may be a new turn."""
+    words, text = document.words, document.text or ""
+    gaps = pairwise(document.offsets or ())
+    breaks = [0, *(len(_LINE_END.findall(text, end, start)) for (_, end), (start, _) in gaps)]
+    starts = {0, *(word for word, count in enumerate(breaks) if count > 1)}
+    if len(starts) > 1:
+        return starts
+    sentences = list(accumulate(map(len, document.sentences), initial=0))
+    for start in sentences[1:]:
+        if start < len(words) and words[start] in _CLOSERS:
+            follows_another = words[start - 1] in _CLOSERS[words[start]]
+            if follows_another or (document.offsets and breaks[start]):
+                starts.add(start)
+    return starts
+
+
+def quotations(words: Sequence[str], starts: Container[int]) -> Iterator[tuple[Span, bool]]:
+    """Each outermost one with its marks, and whether it is closed before the next of `starts`."""
+    opened = None
+    for index, word in enumerate(words):
+        if opened is not None and index in starts:
+            yield (opened, index - 1), False
+            opened = None
+        previous = words[index - 1] if index and index not in starts else ""
+        is_apostrophe = word in ("'", "’") and previous.endswith(("s", "in"))
+        if opened is not None and word and word in _CLOSERS[words[opened]] and not is_apostrophe:
+            yield (opened, index), True
+            opened = None
+        elif opened is None and word in _CLOSERS and not is_apostrophe:
+            opened = None if word == '"' and previous.isdigit() else index  # inches

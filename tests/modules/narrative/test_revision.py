@@ -1,0 +1,107 @@
+"""The marks are the linker's choices, before the revision."""
+
+import pytest
+from marked import parse
+
+from coref_plugin import Result, formats
+from coref_plugin.modules.findings import Findings
+from coref_plugin.modules.narrative.revision import Revision
+from coref_plugin.text.tokenise import tokenise
+
+
+def revised(*parts, fixed=()):
+    findings, start = Findings(None), 0
+    revise = Revision(findings, fixed.__contains__)
+    for marked in parts:
+        text, clusters = parse(marked)
+        document = tokenise(text, char_clusters=clusters, find_speakers=False)
+        numbers = dict(zip(map(min, clusters), range(start, start + len(clusters))))
+        entity_of = {
+            span: numbers[min(chars)]
+            for spans, chars in zip(document.clusters, document.char_clusters)
+            for span in spans
+        }
+        for (first, last), entity in sorted(entity_of.items()):
+            findings.add((first + start, last + start), entity, 1.0, True, None)
+        revise(document)
+        findings.end_part(len(document.words))
+        start += len(document.words)
+    whole = tokenise(" ".join(parse(part)[0] for part in parts), find_speakers=False)
+    return Result(findings.of(whole, False), findings.confidences, "en", False)
+
+
+def strings(result):
+    return [", ".join(mention.text for mention in cluster) for cluster in result.clusters]
+
+
+def speakers(result):
+    return [each.speaker and each.speaker.name for each in result.quotations]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        '"[1 I] am tired," said [2 Ann].',
+        "“[1 I] am tired!” [2 Ann] cried.",
+        "‘[1 I] am tired,’ whispered [2 Ann].",
+        '[2 Ann] turned to [3 Bo] and said, "[1 I] am tired."',
+        '[2 Ann] told [3 Bo]:\n\n"[1 I] am tired."',
+        '[2 Ann] sat down. "[1 I] am tired."',
+        '"Well," said [2 Ann], "it is late.\n\n"And [1 I] am tired."',
+    ],
+)
+def test_i_is_whoever_speaks(marked):
+    result = revised(marked)
+    assert set(speakers(result)) == {"Ann"}
+    assert [sorted(m.text for m in cluster) for cluster in result.clusters] == [["Ann", "I"]]
+
+
+def test_turns_without_a_tag_alternate_and_you_is_the_other():
+    turns = '"Go," said [1 Ann].', '"No," said [2 Bo].', '"[2 I] ask [1 you]."', '"[1 I] stay."'
+    result = revised("\n\n".join(turns))
+    assert speakers(result) == ["Ann", "Bo", "Ann", "Bo"]
+    assert strings(result) == ["Ann, I", "Bo, you, I"]
+
+
+def test_whoever_is_called_answers():
+    result = revised('"Come here, [1 Cy]," said [2 Ann].\n\n"[2 I] will."')
+    assert strings(result) == ["Cy, I"]
+
+
+def test_a_term_in_quotation_marks_is_no_speech_and_a_speaker_may_be_unknown():
+    assert revised('[1 Ann] read "My Life" twice.').quotations == []
+    (quotation,) = revised('It was dark. "Who is there?"').quotations
+    assert (quotation.text, quotation.start, quotation.speaker) == ('"Who is there?"', 13, None)
+
+
+def test_the_narrator_is_not_a_speaker_whom_he_quotes():
+    result = revised('[1 I] knocked. "[1 I] am out," said [2 Bo]. [3 I] left.')
+    assert strings(result) == ["I, I", "I, Bo"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        ("Mr. Jones", "Jones", True),
+        ("Harriet Smith", "Miss Smith", True),
+        ("Harriet Smith", "Harriet", True),
+        ("Harriet Smith", "Mrs. Smith", False),
+        ("Mr. Weston", "Mrs. Weston", False),
+        ("Miss Bates", "Mrs. Bates", False),
+        ("Ann Rey", "Cy Rey", False),
+    ],
+)
+def test_two_forms_of_a_name_become_one_entity_across_parts(first, second, joined):
+    result = revised(f"[1 {first}] came. [1 {first}] sat.", f"Then [1 {second}] left.")
+    assert list(map(len, result.clusters)) == [2 + joined]
+
+
+def test_a_name_that_two_could_have_joins_neither_and_nor_do_two_of_a_cast():
+    assert revised("[1 Ann Rey] met [2 Cy Rey]. Then [3 Rey] left.").clusters == []
+    assert revised("[1 Ann Rey] came. Then [2 Ann] left.", fixed=(0, 1)).clusters == []
+
+
+def test_quotations_survive_jsonl(tmp_path):
+    document = revised('"[1 I] am tired," said [2 Ann]. It was dark.').document
+    formats.write([document], tmp_path / "a.jsonl")
+    assert next(formats.read(tmp_path / "a.jsonl")).quotations == [(0, 5, (1, 1))]
