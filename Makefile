@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: install test lint demo demo-fixtures
+.PHONY: install test test-slow lint demo demo-fixtures
 
 install: $(READY)
 
@@ -14,7 +14,10 @@ $(READY): setup.py constraints.txt coref_plugin/compat/coref_plugin_compat.pth
 	touch $@
 
 test: $(READY)
-	$(BIN)/pytest -ra
+	$(BIN)/pytest -ra -m "not slow" -n 2 --dist loadfile
+
+test-slow: $(READY)
+	$(BIN)/pytest -ra -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -39,6 +39,7 @@ FOR_ALLENNLP = [
     "termcolor",
     "word2number",
 ]
+RAY = ["ray[data]>=2.50"]
 
 setup(
     name="coref-plugin",
@@ -58,6 +59,7 @@ setup(
         "numpy",
         "onnx",
         "onnxruntime",
+        "py3langid>=0.4",
         "pyarrow>=14",
         "pydantic>=2",
         "pyspellchecker",
@@ -70,7 +72,13 @@ setup(
         "transformers>=5",
         *FOR_ALLENNLP,
     ],
-    extras_require={"dev": ["hypothesis", "mypy", "playwright", "pytest", "ruff", "udapi"]},
+    extras_require={
+        "ray": RAY,
+        "dev": [
+            *"datasets hypothesis mypy playwright pytest pytest-xdist ruff udapi".split(),
+            *RAY,
+        ],
+    },
     entry_points={
         "console_scripts": ["coref = coref_plugin.cli.main:main"],
         "spacy_factories": [

@@ -1,4 +1,4 @@
-"""Coreference resolution: convert, score, predict, label and adapt."""
+"""Coreference resolution: predict, adapt, convert, score and label."""
 
 import argparse
 import io

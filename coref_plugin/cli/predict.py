@@ -53,6 +53,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="in resolved text, keep mentions whose link is less sure (default: the model's)",
     )
     parser.add_argument("--gold", metavar="PATH", help="mark the mistakes against these, in HTML")
+    parser.add_argument(
+        "--ray",
+        nargs="?",
+        const="local",
+        metavar="ADDRESS",
+        help="run on this Ray cluster, or on a new local one; OUT is then a folder of shards",
+    )
     add_input_options(parser)
 
 
@@ -62,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.inputs and sys.stdin.isatty():
         raise CorefError("name a file or folder to read, or pipe a text in")
     names = "to gold runtime singletons threshold given_mentions cast descriptions speakers".split()
-    names.append("min_confidence")
+    names += "min_confidence", "ray"
     options = {name: getattr(args, name) for name in names} | input_options(args)
     done = predict_files(args.inputs or "-", args.output or "-", **options, **model_options(args))
     if done.resumed and not args.quiet:

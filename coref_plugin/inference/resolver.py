@@ -1,5 +1,6 @@
 """A loaded model, as users call it. Nothing heavy is imported before `load` runs."""
 
+import logging
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -7,6 +8,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from coref_plugin._util.files import AnyPath
+from coref_plugin.archive.unpacking import bundled, lasting_name
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.inputs import GivenCast, GivenMentions, Input, to_cast, to_document
@@ -14,9 +16,13 @@ from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME, load_
 from coref_plugin.inference.result import Result
 from coref_plugin.inference.sharing import Origin, SharedModel
 from coref_plugin.inference.stream import Stream
+from coref_plugin.text.identification import other_language
 
 if TYPE_CHECKING:
     from coref_plugin.models.stream import Options
+
+logger = logging.getLogger(__name__)
+_DOCUMENTS_IDENTIFIED = 100  # enough to notice a corpus in another language
 
 
 def load(
@@ -33,7 +39,10 @@ def load(
     encoder_folder: a copy of a slim archive's encoder, to use instead of the model hub's.
     """
     settings = name_or_archive, runtime, device, encoder_folder
-    return Resolver(SharedModel(load_model(*settings), Origin.of(*settings)))
+    return Resolver(
+        SharedModel(load_model(*settings), Origin.of(*settings)),
+        lasting_name(name_or_archive) in bundled(),
+    )
 
 
 class Resolver:
@@ -50,8 +59,9 @@ class Resolver:
     It may be called from several threads, used after a fork, and pickled.
     """
 
-    def __init__(self, shared: SharedModel) -> None:
+    def __init__(self, shared: SharedModel, english_only: bool = False) -> None:
         self._shared = shared
+        self._to_identify = _DOCUMENTS_IDENTIFIED if english_only else 0
 
     @property
     def _model(self) -> Any:
@@ -161,7 +171,20 @@ class Resolver:
         for found in self._shared.in_turns(
             partial(self._model.resolve, options=options), documents
         ):
+            self._check_language(found.document)
             yield Result(found.document, found.confidences, *settings)
+
+    def _check_language(self, document: Document) -> None:
+        if self._to_identify <= 0:
+            return
+        self._to_identify -= 1
+        if code := other_language(document.words):
+            self._to_identify = 0
+            logger.warning(
+                "this text seems not to be English (%s), and the model knows English alone. For "
+                "another language, train on a multilingual encoder: see `coref init`",
+                code,
+            )
 
 
 def _documents(

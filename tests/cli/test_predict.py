@@ -14,7 +14,7 @@ import weak
 
 from coref_plugin import CorefError, formats, load
 from coref_plugin.cli.main import main
-from coref_plugin.inference.corpus import files, parts
+from coref_plugin.inference.corpus import parts, prediction
 
 STORY = "Mira sold her bike. Ivo bought it."
 RESOLVED = "Mira sold Mira's bike. Ivo bought Mira's bike."
@@ -24,7 +24,7 @@ load_once = functools.cache(load)
 @pytest.fixture
 def predict(fixture_archive, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(files, "load", load_once)
+    monkeypatch.setattr(prediction, "load", load_once)
     return lambda *arguments: main(["predict", "--model", str(fixture_archive), *arguments])
 
 
@@ -162,7 +162,7 @@ def test_html_is_compared_with_gold(predict):
     ],
 )
 def test_mistakes_are_named_before_a_model_loads(predict, monkeypatch, capsys, arguments, message):
-    monkeypatch.setattr(files, "load", None)
+    monkeypatch.setattr(prediction, "load", None)
     write("in.txt", STORY)
     assert predict(*arguments) == 1
     assert message in capsys.readouterr().err
@@ -209,6 +209,7 @@ def test_a_killed_run_reuses_only_what_is_still_right(predict, capsys, change, r
     assert Path("out.jsonl").read_text() == capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_two_processes_under_torchrun_finish_a_killed_run(predict, fixture_archive, capsys):
     kill_at_the_third_part(predict, corpus(14), "-o", "out.jsonl")
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -15,7 +15,7 @@ from reading import only, read, saved, strings
 from coref_plugin import load
 from coref_plugin.cli.main import main
 from coref_plugin.formats.tables import delimited
-from coref_plugin.inference.corpus import files
+from coref_plugin.inference.corpus import prediction
 
 STORY = "Mira sold her bike. Ivo bought it."
 RESOLVED = "Mira sold Mira's bike. Ivo bought Mira's bike."
@@ -26,7 +26,7 @@ load_once = functools.cache(load)
 @pytest.fixture
 def predict(fixture_archive, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(files, "load", load_once)
+    monkeypatch.setattr(prediction, "load", load_once)
     monkeypatch.setattr(delimited, "ROWS_AT_ONCE", 2)
     saved(
         tmp_path, "in.csv", f'\ufeffticket;text;body\r\n007;"a\nb";{STORY}\r\n8;;\r\n9;-5;=1+1\r\n'

@@ -45,6 +45,7 @@ def test_a_recovered_run_ends_as_an_unbroken_one(tmp_path, fixture_archive):
     torch.testing.assert_close(torch.load(last), torch.load(unbroken), rtol=0, atol=0)
 
 
+@pytest.mark.slow
 def test_two_workers_score_every_document_of_uneven_shards(tmp_path, fixture_archive):
     assert len(Path(TRAIN).read_text().splitlines()) % 2 == 1
     changes = {"distributed": {"cuda_devices": [-1, -1]}, "model.encoder.trainable_layers": 1}

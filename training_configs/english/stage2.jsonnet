@@ -24,7 +24,7 @@ stage(
     winobias: corpora.winobias { weight: 4 },
   },
   ['litbank', 'gum', 'ontogum', 'tne', 'gap', 'winobias'],
-  batches_per_epoch=200,
+  batches_per_epoch=260,
   seed=2,
   source=std.extVar('SOURCE_ARCHIVE'),
 ) + { data_loader+: { batch_words: 350 } }

@@ -3,6 +3,7 @@
 {
   local preset = self,
 
+  settings:: ['encoder_name', 'trainable_layers', 'width', 'epochs', 'learning_rate', 'encoder_learning_rate', 'model', 'trainer', 'without_singletons'],
   encoder_name:: 'FacebookAI/roberta-base',
   trainable_layers:: 0,
   width:: 256,

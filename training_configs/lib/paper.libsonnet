@@ -5,6 +5,7 @@ local published = import 'published_encoder.libsonnet';
 {
   local preset = self,
 
+  settings:: ['encoder_name', 'trainable_layers', 'width', 'epochs', 'learning_rate', 'encoder_learning_rate', 'model', 'trainer', 'without_singletons'],
   encoder_name:: 'SpanBERT/spanbert-large-cased',
   trainable_layers:: -1,  // all, and the embeddings
   width:: 3000,

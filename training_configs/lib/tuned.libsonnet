@@ -2,6 +2,7 @@
 (import 'fast.libsonnet') + {
   local preset = self,
 
+  settings+:: ['adapted_layers', 'rank'],
   adapted_layers:: 6,
   trainable_layers:: preset.adapted_layers,
   rank:: 32,

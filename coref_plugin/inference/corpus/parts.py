@@ -66,11 +66,15 @@ class Worker:
             distributed.destroy_process_group()
 
 
+def size_of(document: Document) -> int:
+    return max(len(document.text or " ".join(document.words)), _LEAST_SIZE)
+
+
 def grouped(documents: Iterable[Document]) -> Iterator[list[Document]]:
     group, size = [], 0
     for document in documents:
         group.append(document)
-        size += max(len(document.text or " ".join(document.words)), _LEAST_SIZE)
+        size += size_of(document)
         if size >= PART_CHARACTERS:
             yield group
             group, size = [], 0

@@ -2,10 +2,13 @@
 
 import logging
 import math
+import os
 import random
 from bisect import bisect_left
 from itertools import accumulate
+from typing import Any
 
+from coref_plugin import formats
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.formats.clusters import merged
@@ -18,6 +21,21 @@ _DEV_SHARE = 0.2
 _MOST_DEV_DOCUMENTS = 50  # they are scored after every epoch
 # Corpora that mark singletons have them for over half their entities; others have a few by mistake.
 _SINGLETON_SHARE = 0.05
+
+
+def read(annotated: Any, reading: dict[str, Any]) -> list[Document]:
+    items: list[Any] = [annotated] if isinstance(annotated, str | os.PathLike) else list(annotated)
+    if all(isinstance(item, Document) for item in items):
+        documents, place = [checked(item) for item in items], "the documents"
+    else:
+        documents = list(formats.read(items, **reading, merge=True))
+        place = ", ".join(map(str, items))
+    if not any(document.clusters for document in documents):
+        raise CorefError(
+            f"{place}: no mention is marked, so there is nothing to learn or score. "
+            "Annotate some documents first, or correct the output of `coref predict`"
+        )
+    return documents
 
 
 def checked(document: Document) -> Document:

@@ -86,7 +86,8 @@ def adapt(
         raise CorefError("--epochs must be at least 1")
     if not 0 <= seed < 2**32:
         raise CorefError(f"--seed must be from 0 to {2**32 - 1}")
-    given, given_dev = _read(documents, reading), None if dev is None else _read(dev, reading)
+    given = data.read(documents, reading)
+    given_dev = None if dev is None else data.read(dev, reading)
     with unpacked(model) as source:
         source_config, history = Stored(source).config, History.read(source)
     if source_config["model"].get("type") != "incremental_coref":
@@ -145,21 +146,6 @@ def adapt(
     return Adaptation(
         Path(output, "model.tar.gz"), _f1(before), _f1(after), interval, len(held_out)
     )
-
-
-def _read(annotated: Any, reading: dict[str, Any]) -> list[Document]:
-    items: list[Any] = [annotated] if isinstance(annotated, str | os.PathLike) else list(annotated)
-    if all(isinstance(item, Document) for item in items):
-        documents, place = [data.checked(item) for item in items], "the documents"
-    else:
-        documents = list(formats.read(items, **reading, merge=True))
-        place = ", ".join(map(str, items))
-    if not any(document.clusters for document in documents):
-        raise CorefError(
-            f"{place}: no mention is marked, so there is nothing to learn or score. "
-            "Annotate some documents first, or correct the output of `coref predict`"
-        )
-    return documents
 
 
 def _sizes(documents: list[Document]) -> str:

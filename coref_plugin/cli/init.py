@@ -1,0 +1,25 @@
+"""Write a short config with which `allennlp train` trains a model on your files."""
+
+import argparse
+import shlex
+
+from coref_plugin.cli.inputs import add_input_options, input_options
+from coref_plugin.training.starter import PRESETS, init
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("train", metavar="TRAIN", help="an annotated file or folder")
+    parser.add_argument(
+        "--dev", metavar="PATH", help="to choose the epoch on (default: a fifth of TRAIN)"
+    )
+    parser.add_argument("-o", "--output", default="config.jsonnet", help="default: %(default)s")
+    parser.add_argument("--preset", choices=PRESETS, default="fast", help="default: %(default)s")
+    parser.add_argument("--source", metavar="ARCHIVE", help="a model of that preset to continue")
+    add_input_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    options = {"preset": args.preset, "source": args.source} | input_options(args)
+    config = shlex.quote(str(init(args.train, args.dev, args.output, **options)))
+    print(f"To train: allennlp train {config} -s runs/first --include-package coref_plugin")
+    return 0

@@ -1,0 +1,58 @@
+import json
+import logging
+import sys
+
+import pytest
+import tiny
+from allennlp import commands
+
+from coref_plugin import CorefError
+from coref_plugin._util.jsonnet import evaluate
+from coref_plugin.cli.main import main
+
+TRAIN = str(tiny.ROOT / "fixtures/tiny/train.jsonl")
+
+
+@pytest.fixture
+def config(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["init", TRAIN, "-o", "it's/a.jsonnet"]) == 0
+    return tmp_path / "it's/a.jsonnet"
+
+
+def set_in(config, settings):
+    config.write_text(config.read_text().replace("  preset {", "  preset { " + settings))
+
+
+def test_the_config_trains_and_shows_a_line_an_epoch(config, monkeypatch, capsys):
+    set_in(config, f"encoder_name:: '{tiny.ENCODER}', width:: 32,")
+    arguments = ["train", str(config), "-s", "run", "--include-package", "coref_plugin"]
+    overrides = json.dumps({"trainer.num_epochs": 2})
+    monkeypatch.setattr(sys, "argv", ["allennlp", *arguments, "-o", overrides])
+    commands.main()
+    shown = capsys.readouterr()
+    assert "epoch 2: loss" in shown.err and "dev CoNLL F1" in shown.err
+    assert "model.type" not in shown.out and "model.type" in open("run/out.log").read()
+    logging.getLogger().handlers.clear()
+    assert main(["predict", TRAIN, "--model", "run/model.tar.gz", "-o", "out.jsonl"]) == 0
+
+
+def test_it_replaces_nothing(config, capsys):
+    assert main(["init", TRAIN, "-o", str(config)]) == 1
+    assert "exists already" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("wrong", "nearest"),
+    [("epoch", "epochs"), ("num_epochs", "epochs"), ("lr", "learning_rate"), ("widht", "width")],
+)
+def test_a_misspelt_setting_names_the_nearest(config, wrong, nearest):
+    set_in(config, f"{wrong}:: 3,")
+    with pytest.raises(CorefError, match=f'no setting "{wrong}"; the nearest is "{nearest}"'):
+        evaluate(config)
+
+
+def test_a_field_of_the_configs_own_is_still_allowed(config, capfd):
+    set_in(config, "my_corpus_size:: 16, width:: 2 * self.my_corpus_size,")
+    assert evaluate(config)["model"]["context"]["hidden_size"] == 32
+    assert 'no setting "my_corpus_size"' in capfd.readouterr().err

@@ -1,0 +1,33 @@
+import pytest
+
+import coref_plugin
+from coref_plugin.archive import unpacking
+from coref_plugin.inference import resolver
+from coref_plugin.text.identification import other_language
+from coref_plugin.text.tokenise import tokenise
+
+GERMAN = "Anna hat ihr Fahrrad verkauft, weil sie es nicht mehr brauchte."
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (GERMAN, "de"),
+        ("Marie a vendu son vélo parce qu'elle n'en avait plus besoin.", "fr"),
+        ("Анна продала свой велосипед, потому что он ей больше не нужен.", "ru"),
+        ("Anna sold her bike, as she no longer needed it.", None),
+        ("printer broken again, needs new toner cartridge asap", None),
+        ("Jürgen Müller met Françoise Lefèvre.", None),
+    ],
+)
+def test_only_what_is_plainly_another_language(text, code):
+    assert other_language(tokenise(text).words) == code
+
+
+def test_a_bundled_model_says_so_once_and_a_users_own_never(fixture_archive, monkeypatch, caplog):
+    coref_plugin.load(fixture_archive)(GERMAN)
+    assert "English" not in caplog.text
+    for module in resolver, unpacking:
+        monkeypatch.setattr(module, "bundled", lambda: {"english": fixture_archive})
+    list(coref_plugin.load("english").pipe([GERMAN, GERMAN]))
+    assert caplog.text.count("not to be English (de)") == 1
