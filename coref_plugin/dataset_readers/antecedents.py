@@ -27,11 +27,11 @@ def name_stranded_pronouns(part: Example, whole: Example, start: int, random: Ra
     for cluster in whole.annotations[0].clusters:
         earlier = [words[first : last + 1] for first, last in cluster if last < start]
         here = sorted(span for span in cluster if start <= span[0] <= span[1] < end)
-        if not earlier or not here or not _is_pronoun(words, here[0]):
+        if not earlier or not here or not is_pronoun(words, here[0]):
             continue
         index = here[0][0]
         names = _NAME_LISTS.get(words[index].lower())
-        described = [phrase for phrase in earlier if _stands_alone(phrase)]
+        described = [phrase for phrase in earlier if stands_alone(phrase)]
         nameless = all(first == last and is_a(words[first], "pronoun") for first, last in here)
         if names and nameless and (not described or random.random() < _NEW_NAME_SHARE):
             name = random.choice(_names(names))
@@ -39,18 +39,18 @@ def name_stranded_pronouns(part: Example, whole: Example, start: int, random: Ra
         else:
             phrase = random.choice(described) if described else []
         if phrase:
-            changes[index - start] = _fitted(phrase, words, index)
+            changes[index - start] = fitted(phrase, words, index)
     # GUM counts "'s" into a mention, and LitBank does not.
     if any(words[last] in ("'s", "’s") for c in whole.annotations[0].clusters for _, last in c):
         return part.reworded(changes)
     return part.reworded(changes, {index for index, new in changes.items() if new[-1] == "'s"})
 
 
-def _is_pronoun(words: list[str], span: Span) -> bool:
+def is_pronoun(words: list[str], span: Span) -> bool:
     return span[0] == span[1] and is_a(words[span[0]], "replaceable")
 
 
-def _stands_alone(phrase: list[str]) -> bool:
+def stands_alone(phrase: list[str]) -> bool:
     """A short name or description that holds no other mention, which would go unmarked."""
     first, *rest = phrase
     plain = all(word.rstrip(".").isalpha() and not is_a(word, "pronoun") for word in phrase)
@@ -59,7 +59,7 @@ def _stands_alone(phrase: list[str]) -> bool:
     return len(phrase) <= _MAX_WORDS and plain and opens and not closed
 
 
-def _fitted(phrase: list[str], words: list[str], index: int) -> list[str]:
+def fitted(phrase: list[str], words: list[str], index: int) -> list[str]:
     """`phrase` with the capital and the case of the pronoun at `index`."""
     pronoun, (first, *rest) = words[index], phrase
     if is_a(first, "article"):

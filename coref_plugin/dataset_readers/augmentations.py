@@ -110,5 +110,13 @@ class StraightQuotes(Augmentation):
 
 @Augmentation.register("drop_speakers")
 class DropSpeakers(Augmentation):
+    """keep_dialogues: without their speakers, they would teach that "I" is often "you" too."""
+
+    def __init__(self, probability: float = 1.0, keep_dialogues: bool = False) -> None:
+        super().__init__(probability)
+        self._keep_dialogues = keep_dialogues
+
     def change(self, example: Example, corpus: list[Example], random: Random) -> list[Example]:
+        if self._keep_dialogues and len(set(example.document.speakers or ())) > 1:
+            return [example]
         return [replace(example, document=replace(example.document, speakers=None))]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from coref_plugin.dataset_readers.antecedents import name_stranded_pronouns
 from coref_plugin.dataset_readers.augmentations import Augmentation
 from coref_plugin.dataset_readers.examples import Example
+from coref_plugin.dataset_readers.new_subjects import NewSubject
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.modules.supervision import Annotation
@@ -112,3 +113,13 @@ def test_speakers_are_dropped():
 def test_a_probability_above_one_is_refused():
     with pytest.raises(CorefError, match="from 0 to 1, not 30"):
         apply([], type="join", probability=30)
+
+
+def test_a_new_subject_takes_over_the_later_pronouns():
+    def story(name):
+        sentences = [[name, "fixed", "his", "roof"], ["He", "held", "his", "ladder"]]
+        return Example(Document("", sentences), [Annotation([[(n, n) for n in (0, 2, 4, 6)]])])
+
+    found, *_ = NewSubject()([story("Tom"), story("Ivo")] * 5, Random(0))
+    assert {found.document.words[0], found.document.words[4]} == {"Tom", "Ivo"}
+    assert found.annotations[0].clusters == [[(0, 0), (2, 2)], [(4, 4), (6, 6)]]

@@ -18,6 +18,11 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
       sometimes('drop_speakers', 0.5),
     ] + typed(0.08),
   },
+  // For the second stage: as `short`, but a dialogue keeps its speakers.
+  local excerpts = { type: 'excerpts', min_words: 8, max_words: 60, name_pronouns: true, with_pronoun: true },
+  local spoken = [sometimes('drop_speakers', 0.7) { keep_dialogues: true }] + typed(0.08),
+  brief:: { augmentations: [excerpts, sometimes('join', 0.2)] + spoken },
+  new_subjects:: { augmentations: [excerpts { min_words: 15 }, { type: 'new_subject' }] + spoken },
 
   gum: {
     data: 'gum',

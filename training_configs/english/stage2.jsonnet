@@ -4,6 +4,8 @@ local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
 local types = 'person organization place object animal plant substance event time abstract';
+// LitBank links people as OntoNotes would, and says nothing of most other things.
+local people = corpora.litbank { conventions: 'ontonotes', partial: true };
 
 stage(
   tuned {
@@ -15,13 +17,15 @@ stage(
   },
   {
     litbank: corpora.litbank + corpora.long(2200) { weight: 27 },
-    // Its people are linked as OntoNotes would link them, and it says nothing of other things.
-    litbank_short: corpora.litbank + corpora.short { weight: 14, conventions: 'ontonotes', partial: true },
+    litbank_short: people + corpora.brief { weight: 12 },
+    litbank_new_subjects: people + corpora.new_subjects { weight: 1.5 },
     gum: corpora.gum + corpora.long(1400) { weight: 25 },
-    gum_short: corpora.gum + corpora.short { weight: 8 },
-    tne: corpora.tne { weight: 5 },
-    gap: corpora.gap { weight: 17 },
-    winobias: corpora.winobias { weight: 4 },
+    gum_short: corpora.gum + corpora.brief { weight: 7 },
+    gum_new_subjects: corpora.gum + corpora.new_subjects { weight: 1 },
+    tne_short: corpora.tne + corpora.brief { weight: 3 },
+    tne_new_subjects: corpora.tne + corpora.new_subjects { weight: 2 },
+    gap: corpora.gap { weight: 18 },
+    winobias: corpora.winobias { weight: 3.5 },
   },
   ['litbank', 'gum', 'ontogum', 'tne', 'gap', 'winobias'],
   batches_per_epoch=260,
