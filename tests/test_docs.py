@@ -1,4 +1,4 @@
-"""Runs the examples of the README and docs/api.md. Comment lines below a statement are its output.
+"""Runs the examples of the README and of two pages. Comments below a statement are its output.
 
 To record the outputs anew: RECORD_DOCS=1 pytest tests/test_docs.py
 """
@@ -48,7 +48,7 @@ def shell(line, patch):
 
 
 @pytest.mark.bundled
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/entities.md"])
 def test_the_examples_print_what_they_say(page, tmp_path, monkeypatch, fixture_archive, cache):
     for folder in "demo", "fixtures":
         (tmp_path / folder).symlink_to(ROOT / folder)

@@ -1,6 +1,8 @@
 """Coreference resolution: predict, adapt, convert, score and label."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -43,6 +45,7 @@ def _settle_output() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # or Python takes a second to collect what the exit frees anyway
     _prepare_output()
     args = build_parser().parse_args(argv)
     warnings = logging.StreamHandler()

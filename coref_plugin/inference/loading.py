@@ -4,15 +4,17 @@ import re
 from typing import Any
 
 from coref_plugin._util.files import AnyPath
+from coref_plugin._util.garbage import not_collected
 from coref_plugin._util.progress import quiet_libraries
 from coref_plugin.archive.unpacking import locate
 from coref_plugin.errors import CorefError
 
-DEFAULT_MODEL = "general"
+DEFAULT_MODEL = "english"
 DEFAULT_RUNTIME = "auto"
 RUNTIMES = ("auto", "torch", "int8", "bf16")
 
 
+@not_collected()
 def load_model(
     name_or_archive: AnyPath, runtime: str, device: str, encoder_folder: AnyPath | None
 ) -> Any:

@@ -74,7 +74,7 @@ class Entities(Sentences):
         if not ENTITY.fullmatch(value):
             raise self.source.error(line, f"Entity={value[:40]} is not a run of brackets")
         for opens, fields, closes in BRACKET.findall(value):
-            label, entity_type, *_ = *fields.split("-"), ""
+            label, entity_type = f"{fields}-".split("-")[:2]
             part = PART.fullmatch(label)
             entity = part[1] if part else label
             if opens:

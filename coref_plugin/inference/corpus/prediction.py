@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from coref_plugin._util.files import AnyPath
+from coref_plugin._util.garbage import not_collected
 from coref_plugin._util.progress import quiet_libraries
 from coref_plugin.archive.unpacking import stamp
 from coref_plugin.document import Document
@@ -38,7 +39,7 @@ class Prediction:
 
     @cached_property
     def _resolver(self) -> Resolver:
-        with quiet_libraries(self.quiet):
+        with not_collected(), quiet_libraries(self.quiet):
             return load(
                 self.model,
                 runtime=self.runtime,

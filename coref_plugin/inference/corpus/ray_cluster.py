@@ -30,7 +30,10 @@ def cluster(address: str) -> Iterator[Any]:
             yield ray
             return
         try:
-            _start(ray, home) if address == LOCAL else ray.init(address, logging_level="ERROR")
+            if address == LOCAL:
+                _start(ray, home)
+            else:
+                ray.init(address, logging_level=logging.ERROR)
         except (ConnectionError, ValueError) as error:
             raise CorefError(f"cannot join a Ray cluster at {address}: {error}") from None
         logging.getLogger("ray.data").setLevel(logging.ERROR)
@@ -50,6 +53,6 @@ def _start(ray: Any, home: str) -> None:
     own = str(Path.home())
     os.environ.update(HOME=home, PYTHONUSERBASE=site.getuserbase())
     try:
-        ray.init(LOCAL, include_dashboard=False, logging_level="ERROR")
+        ray.init(LOCAL, include_dashboard=False, logging_level=logging.ERROR)
     finally:
         os.environ["HOME"] = own

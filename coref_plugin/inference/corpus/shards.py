@@ -118,7 +118,9 @@ def _shards(paths: list[str], reading: dict[str, Any], size: int) -> Iterator[_S
             shards.append(_Shard())
         shards[-1].rows.append(rows)
 
-    options = reading | {"skip_bad": lambda fault: shards[-1].faults.append(str(fault))}
+    options: dict[str, Any] = reading | {
+        "skip_bad": lambda fault: shards[-1].faults.append(str(fault))
+    }
     for document in formats.read(paths, **options, on_rows=keep):
         if shards[-1].size >= size and not shards[-1].rows:
             shards.append(_Shard())

@@ -59,8 +59,9 @@ class Revision:
             self._narrator = other if self._narrator == entity else self._narrator
 
     def _move(self, spans: list[Span], entity: int | None, confidence: float) -> None:
-        for span in spans if entity is not None else ():
-            self._findings.move(span, entity, confidence)
+        if entity is not None:
+            for span in spans:
+                self._findings.move(span, entity, confidence)
 
     def _find_narrator(self, words: list[str], story: Story) -> None:
         """Each "I" outside quotations is the same person."""

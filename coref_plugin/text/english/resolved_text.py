@@ -184,7 +184,7 @@ class Rewriter:
 
     def _replace_participant(self, pronoun: CharSpan) -> list[Edit]:
         text, (start, end), entity = self.text, pronoun, self.entity_of[pronoun]
-        word, speaker = text[start:end].lower(), self.speakers and self.speakers[entity]
+        word, speaker = text[start:end].lower(), self.speakers[entity] if self.speakers else None
         name = self._name(entity, False) if self._is_proper(self.names[entity]) else None
         if not (name := name or speaker or self._name(entity, False)):
             return []
