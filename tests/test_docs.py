@@ -13,6 +13,7 @@ import sys
 from contextlib import redirect_stdout
 from itertools import takewhile
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from allennlp import commands
@@ -55,7 +56,8 @@ def test_the_examples_print_what_they_say(page, tmp_path, monkeypatch, fixture_a
     (tmp_path / "training_configs").symlink_to(ROOT / "training_configs")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COREF_CACHE", str(cache.mkdir("coref")))  # one int8 conversion a checkout
-    names = {}
+    monkeypatch.setitem(sys.modules, "example", example := ModuleType("example"))  # to pickle
+    names = vars(example)
 
     def run(language, code, shows_output):
         """What shows no output but may train or take long is run on the fixture model."""

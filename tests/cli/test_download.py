@@ -6,7 +6,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from reading import CORPORA, ids
+from reading import CORPORA, ids, read
 
 from coref_plugin.cli.main import main
 
@@ -58,6 +58,8 @@ def download(served, tmp_path, monkeypatch):
 def test_litbank_comes_with_its_folds_and_licence(download, tmp_path, capsys):
     assert download("litbank") == 0
     assert ids("data/litbank#dev", fold=1) == ["4_the_letter_brat"]
+    (letter,) = read("data/litbank#dev", fold=1)
+    assert letter.cluster_types == ["person", "person", "place"]
     assert not (tmp_path / "data/litbank/events").exists()
     out, err = capsys.readouterr()
     assert "CC BY 4.0" in out and err == ""

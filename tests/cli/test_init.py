@@ -32,7 +32,8 @@ def test_the_config_trains_and_shows_a_line_an_epoch(config, monkeypatch, capsys
     commands.main()
     shown = capsys.readouterr()
     assert "epoch 2: loss" in shown.err and "dev CoNLL F1" in shown.err
-    assert "model.type" not in shown.out and "model.type" in open("run/out.log").read()
+    assert "Beginning training" not in shown.out
+    assert "Beginning training" in (config.parent.parent / "run/out.log").read_text()
     logging.getLogger().handlers.clear()
     assert main(["predict", TRAIN, "--model", "run/model.tar.gz", "-o", "out.jsonl"]) == 0
 

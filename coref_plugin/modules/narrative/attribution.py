@@ -1,7 +1,7 @@
 """Who speaks each turn: the sequence of speakers that best fits all the signs (Viterbi)."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 
 from coref_plugin.document import Span
 from coref_plugin.modules.narrative.turns import Turn
@@ -10,6 +10,8 @@ Person = int | None
 
 # Logits, chosen on Emma and The Sign of the Four.
 WEIGHTS = {
+    "pronoun": 4.0,  # the model linked the "she" of "she said" there
+    "other gender": -8.0,
     "acting": 3.0,
     "introduced": 1.0,
     "linked": 1.0,  # the model put the turn's "I" there
@@ -26,7 +28,9 @@ _CANDIDATES = 6
 _SAME_SCENE = 60  # words of narration
 
 
-def speakers(turns: Sequence[Turn], entity_of: Mapping[Span, int]) -> list[Person]:
+def speakers(
+    turns: Sequence[Turn], entity_of: Mapping[Span, int], gender: Callable[[int], str]
+) -> list[Person]:
     """None where nothing speaks for anyone."""
     # The best path that ends in each two speakers: its score, and its speakers as a linked list.
     paths: dict[tuple[Person, Person], tuple[float, tuple]] = {(None, None): (0.0, ())}
@@ -35,7 +39,7 @@ def speakers(turns: Sequence[Turn], entity_of: Mapping[Span, int]) -> list[Perso
         gaps = sum(each.narration for each in turns[max(number - 1, 0) : number + 1])
         alternates = WEIGHTS["alternates"] * (gaps <= _SAME_SCENE)
         longer: dict[tuple[Person, Person], tuple[float, tuple]] = {}
-        for person, own in _candidates(turns, number, entity_of).items():
+        for person, own in _candidates(turns, number, entity_of, gender).items():
             for (earlier, last), (score, path) in paths.items():
                 if person is not None:
                     score += own + (again if person == last else alternates * (person == earlier))
@@ -68,15 +72,16 @@ def _neighbours(turns: Sequence[Turn], number: int) -> list[int]:
 
 
 def _candidates(
-    turns: Sequence[Turn], number: int, entity_of: Mapping[Span, int]
+    turns: Sequence[Turn], number: int, entity_of: Mapping[Span, int], gender: Callable[[int], str]
 ) -> dict[Person, float]:
     turn = turns[number]
-    if turn.tagged is not None:
+    if turn.tagged is not None and not turn.tag_pronoun:
         return {turn.tagged: 0.0}
-    scores: Counter[Person] = Counter()
+    scores: defaultdict[Person, float] = defaultdict(float)
 
     def add(people: Sequence[Person], sign: str, share: float = 1.0) -> None:
-        scores.update(dict.fromkeys(people, share * WEIGHTS[sign]))  # type: ignore[arg-type]
+        for person in dict.fromkeys(people):
+            scores[person] += share * WEIGHTS[sign]
 
     for other in range(max(number - _REACH, 0), min(number + _REACH + 1, len(turns))):
         between = turns[min(other, number) + 1 : max(other, number) + 1]
@@ -92,5 +97,14 @@ def _candidates(
         add([entity], "linked", linked.count(entity) / len(linked))
     add(turn.called, "called")
     add(list(turn.spoken_of & scores.keys()), "spoken of")
-    del scores[None]
-    return {None: 0.0, **dict(scores.most_common(_CANDIDATES))}
+    scores.pop(None, None)
+    if turn.tag_pronoun:
+        add([turn.tagged], "pronoun")
+        own = ("", turn.tag_pronoun[1])
+        add(
+            [each for each in scores if each is not None and gender(each) not in own],
+            "other gender",
+        )
+    else:
+        scores[None] = 0.0
+    return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:_CANDIDATES])

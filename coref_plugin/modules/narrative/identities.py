@@ -46,8 +46,8 @@ class Identities:
                 for word in name.words:
                     self._by_word[word].add(entity)
 
-    def has_gender(self, entity: int) -> bool:
-        return entity in self._records and bool(self._records[entity].genders)
+    def gender(self, entity: int) -> str:
+        return self._records[entity].gender if entity in self._records else ""
 
     def has_name(self, entity: int) -> bool:
         return entity in self._records and bool(self._records[entity].names)

@@ -1,7 +1,8 @@
 """Revises the links of a document, or of a stream's part, once it has all been read."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
@@ -12,7 +13,7 @@ from coref_plugin.text.english.words import is_a
 
 # The shares that were right in Emma and The Sign of the Four.
 _SURE_IF_TAGGED, _SURE_OTHERWISE = 0.9, 0.6
-_CALLS_TO_NAME = 3
+_ANSWERS_TO_NAME = 3
 
 
 class Revision:
@@ -36,19 +37,20 @@ class Revision:
             self._find_narrator(words, story)
         self._name_the_called(story)
         turns = story.turns()
-        speakers = attribution.speakers(turns, findings.links)
+        speakers = attribution.speakers(turns, findings.links, self._identities.gender)
         for turn, speaker, addressee in zip(
             turns, speakers, attribution.addressees(turns, speakers)
         ):
             findings.add_quotations(turn.quotations, speaker)
-            sure = _SURE_OTHERWISE if turn.tagged is None else _SURE_IF_TAGGED
+            sure = _SURE_IF_TAGGED if turn.tagged == speaker else _SURE_OTHERWISE
+            self._move([turn.tag_pronoun[0]] if turn.tag_pronoun else [], speaker, sure)
             self._move(turn.first_person, speaker, sure)
             self._move(turn.second_person, addressee, _SURE_OTHERWISE)
 
     def _is_person(self, entity: int) -> bool:
         kind = self._findings.type_of(entity)
         is_named = kind is None and self._identities.has_name(entity)
-        return kind == "person" or is_named or self._identities.has_gender(entity)
+        return kind == "person" or is_named or bool(self._identities.gender(entity))
 
     def _join(self, entity: int, other: int) -> None:
         if self._is_fixed(entity):
@@ -76,20 +78,21 @@ class Revision:
         self._move(spans, self._narrator, _SURE_IF_TAGGED)
 
     def _name_the_called(self, story: Story) -> None:
-        """A narrator has no name in the narration, but answers to one: "Come, Watson." """
-        if self._narrator is None:
-            return
-        links, turns = self._findings.links, story.turns()
-        narrated = Counter(
-            entity for (first, _), entity in links.items() if first not in story.quoted
-        )
+        """A name that the narration seldom uses belongs to whoever answers to it."""
+        links, turns, people = self._findings.links, story.turns(), self._identities
+        narrated = Counter(each for (first, _), each in links.items() if first not in story.quoted)
         calls = Counter(entity for turn in turns for entity in turn.called)
-        answered = Counter(
-            entity
-            for number, turn in enumerate(turns)
-            for entity in turn.called
-            if any(each.tagged == self._narrator for each in turns[max(number - 1, 0) : number + 2])
-        )
-        for entity, count in answered.items():
-            if count >= _CALLS_TO_NAME and narrated[entity] < calls[entity]:
-                self._join(entity, self._narrator)
+        answers: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        for turn, answer in pairwise(turns):
+            if answer.tagged is not None and answer.tagged != turn.tagged and not answer.narration:
+                for entity in turn.called:
+                    answers[entity][answer.tagged] += 1
+        joined: set[int] = set()
+        for entity, counts in answers.items():
+            ((speaker, count),) = counts.most_common(1)
+            agrees = len({people.gender(entity), people.gender(speaker)} - {""}) < 2
+            is_usual = count >= max(_ANSWERS_TO_NAME, 0.6 * counts.total())
+            if is_usual and agrees and narrated[entity] < calls[entity]:
+                if joined.isdisjoint((entity, speaker)):
+                    joined |= {entity, speaker}
+                    self._join(entity, speaker)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from coref_plugin.document import Document, Span
-from coref_plugin.modules.narrative.person_names import parsed
+from coref_plugin.modules.narrative.person_names import gender_of, parsed
 from coref_plugin.text.english.quotations import paragraph_starts, quotations
 from coref_plugin.text.english.words import is_a, is_adverb, is_listed, is_past
 
 _TAG = 8  # words from a quotation's end to that of "said poor Mrs. Weston"
+_INTRODUCTION = 200  # words of narration before a paragraph
 _PAUSES = (",", ":", "—", "–", "-")
 
 
@@ -24,6 +25,8 @@ class Turn:
     """The number of words between the previous turn's paragraph and this one's."""
     tagged: int | None = None
     """The subject of "said"."""
+    tag_pronoun: tuple[Span, str] | None = None
+    """Where that is "he" or "she", which may be wrongly linked: its place and its gender."""
     acting: int | None = None
     """The subject of a sentence beside it, in the same paragraph."""
     introduced: int | None = None
@@ -57,7 +60,8 @@ class Story:
         turns: list[Turn] = []
         was_closed = True
         for span, is_closed in self._speech:
-            tagged, (start, _) = self._tag(span, is_closed), self._paragraph(span[0])
+            tag, (start, _) = self._tag(span, is_closed), self._paragraph(span[0])
+            tagged = tag and self._entity_of[tag]
             end = turns[-1].quotations[-1][1] if turns else -1
             goes_on = bool(turns) and (end >= start or (not was_closed and end + 1 == span[0]))
             is_other = (
@@ -66,10 +70,13 @@ class Story:
             if not goes_on or is_other:
                 after = self._paragraph(end)[1] if turns else 0
                 turns.append(Turn([], max(start - after, 0)))
-                turns[-1].introduced = self._last_subject(max(after, start - 200), start)
+                subject = self._last_subject(max(after, start - _INTRODUCTION), start)
+                turns[-1].introduced = subject and self._entity_of[subject]
             turn, was_closed = turns[-1], is_closed
             turn.quotations.append(span)
-            turn.tagged = turn.tagged if tagged is None else tagged
+            if tag and (turn.tagged is None or turn.tag_pronoun):
+                gender = gender_of(self._words[tag[0] : tag[0] + 1]) if tag[0] == tag[1] else ""
+                turn.tagged, turn.tag_pronoun = tagged, (tag, gender) if gender else None
             if turn.acting is None:
                 turn.acting = self._actor(span, max(start, end + 1))
             self._read(span, turn)
@@ -100,11 +107,10 @@ class Story:
         )
         return verb.islower() and (inflected or is_a(verb, "irregular_reporting"))
 
-    def _tag(self, span: Span, is_closed: bool) -> int | None:
-        found = self._tag_after(span[1]) if is_closed else None
-        return self._tag_before(span[0]) if found is None else found
+    def _tag(self, span: Span, is_closed: bool) -> Span | None:
+        return (self._tag_after(span[1]) if is_closed else None) or self._tag_before(span[0])
 
-    def _tag_after(self, mark: int) -> int | None:
+    def _tag_after(self, mark: int) -> Span | None:
         """In `"No," said Ann` and `"No," Ann laughed`."""
         words, end = self._words, self._paragraph(mark)[1]
         start = next((n for n in range(mark + 1, end) if words[n] not in _PAUSES), end)
@@ -126,7 +132,7 @@ class Story:
                 return None if last is None else self._speaker(subject, last)
         return None
 
-    def _tag_before(self, mark: int) -> int | None:
+    def _tag_before(self, mark: int) -> Span | None:
         """In `Ann turned and said, "No."`, even where the quotation opens a paragraph."""
         words = self._words
         if not mark or mark - 1 in self.quoted:
@@ -144,11 +150,11 @@ class Story:
                 return self._last_subject(start, verb)
         return self._last_subject(start, mark) if words[mark - 1] != "," else None
 
-    def _speaker(self, first: int, last: int) -> int | None:
+    def _speaker(self, first: int, last: int) -> Span | None:
         is_owner = is_a(self._words[last], "possessive") or self._words[last] in ("'s", "’s", "her")
-        return None if is_owner and first < last else self._entity_of[first, last]
+        return None if is_owner and first < last else (first, last)
 
-    def _subjects(self, start: int, end: int) -> Iterator[int]:
+    def _subjects(self, start: int, end: int) -> Iterator[Span]:
         """People outside quotations who open a clause, in order."""
         words = self._words
         for first in range(start, end):
@@ -158,21 +164,21 @@ class Story:
             opens = not previous[-1:].isalnum() or is_a(previous, "conjunction", "relative")
             if first == last and is_a(words[first], "pronoun"):
                 opens = words[first].lower() in ("i", "he", "she")
-            if opens and self._is_person(entity := self._entity_of[first, last]):
-                yield entity
+            if opens and self._is_person(self._entity_of[first, last]):
+                yield first, last
 
-    def _last_subject(self, start: int, end: int) -> int | None:
+    def _last_subject(self, start: int, end: int) -> Span | None:
         """The first of the last sentence that has any."""
         low, high = bisect_right(self._sentences, start), bisect_left(self._sentences, end)
         for stop, begin in pairwise([end, *self._sentences[low:high][::-1], start]):
-            for entity in self._subjects(begin, stop):
-                return entity
+            for subject in self._subjects(begin, stop):
+                return subject
         return None
 
     def _actor(self, span: Span, start: int) -> int | None:
-        before = self._last_subject(start, span[0])
         after = self._subjects(span[1] + 1, min(span[1] + _TAG, self._paragraph(span[1])[1]))
-        return next(after, None) if before is None else before
+        subject = self._last_subject(start, span[0]) or next(after, None)
+        return subject and self._entity_of[subject]
 
     def _read(self, span: Span, turn: Turn) -> None:
         words = self._words
@@ -186,9 +192,9 @@ class Story:
                 turn.first_person.append((first, last))
             elif first == last and is_a(words[first], "second_person"):
                 turn.second_person.append((first, last))
-            elif parsed(mention) and self._is_called(first, last) and self._is_person(entity):
+            elif _can_call(mention) and self._is_called(first, last) and self._is_person(entity):
                 turn.called.append(entity)
-            elif parsed(mention) or gendered(mention):
+            elif parsed(mention) or gender_of(mention):
                 turn.spoken_of.add(entity)
 
     def _is_called(self, first: int, last: int) -> bool:
@@ -199,5 +205,6 @@ class Story:
         return not (before[-1:].isalnum() or after[:1].isalnum()) and "," in (before, after)
 
 
-def gendered(mention: list[str]) -> bool:
-    return len(mention) == 1 and is_a(mention[0], "masculine", "feminine")
+def _can_call(mention: list[str]) -> bool:
+    """A name, or a word such as "papa"."""
+    return bool(parsed(mention)) or (len(mention) <= 3 and is_a(mention[-1], "kinship"))

@@ -143,5 +143,7 @@ def span_width(documents: list[Document]) -> int:
 
 
 def epochs(documents: list[Document]) -> int:
-    """There is one optimiser step a document, so fewer documents need more epochs."""
-    return min(max(math.ceil(120 / len(documents)), 5), 30)
+    """There is one optimiser step a document, so fewer documents need more epochs. Long ones
+    teach more in a step."""
+    words = sum(len(document.words) for document in documents)
+    return min(max(math.ceil(min(120 / len(documents), 150_000 / words)), 5), 30)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from reading import counts, read, refusal
 
@@ -48,8 +50,10 @@ def test_round_trips(corpora, path, tmp_path):
 
     documents = read(corpora / path)
     for format in "conll", "conllu", "jsonl":
-        formats.write(documents, tmp_path / f"a.{format}")
-        assert kept(read(tmp_path / f"a.{format}")) == kept(documents)
+        # A document whose header has no name is named after its file.
+        copy = tmp_path / f"{Path(path).stem.replace('#', '_')}.{format}"
+        formats.write(documents, copy)
+        assert kept(read(copy)) == kept(documents)
 
 
 def test_the_skeleton_is_refused(corpora, tmp_path):

@@ -105,3 +105,10 @@ def test_quotations_survive_jsonl(tmp_path):
     document = revised('"[1 I] am tired," said [2 Ann]. It was dark.').document
     formats.write([document], tmp_path / "a.jsonl")
     assert next(formats.read(tmp_path / "a.jsonl")).quotations == [(0, 5, (1, 1))]
+
+
+def test_a_name_belongs_to_whoever_keeps_answering_to_it():
+    exchange = '"Come, [1 Miss Rey]," said [2 Bo].\n\n"No," said [3 Ann].\n\n'
+    once, often = revised(exchange), revised(exchange * 3)
+    assert once.clusters == []
+    assert strings(often)[0] == "Miss Rey, Ann, Miss Rey, Ann, Miss Rey, Ann"
