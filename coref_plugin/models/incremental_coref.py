@@ -66,6 +66,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         default_conventions: str | None = None,
         entity_types: Lazy[EntityTypes] | None = None,
         narrative: bool = False,
+        nested_repeats: bool = True,
         temperature: float = 1.0,
         replacement_threshold: float = 0.0,
         **kwargs: Any,
@@ -88,6 +89,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.link_threshold = link_threshold
         self.name_bonus = name_bonus
         self.narrative = narrative
+        self.nested_repeats = nested_repeats
         self.temperature = temperature
         self.replacement_threshold = replacement_threshold
         self.singletons = singletons

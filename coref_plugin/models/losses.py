@@ -19,6 +19,8 @@ from coref_plugin.modules.passage import Passage
 from coref_plugin.modules.span_embedder import EncodedSegment
 from coref_plugin.modules.supervision import Annotation, Supervision
 
+_SHORT_MENTION = 3  # words
+
 
 class _Learner:
     """One annotation of one text. Memory carries over between passages, but gradients do not."""
@@ -69,7 +71,7 @@ class _Learner:
         silent = self._of_unmarked_words(window, spans) & ~is_gold
         kept = kept[~silent[kept]]
         if annotation.partial:
-            silent = ~is_gold
+            silent = ~is_gold & ~_cut_into(spans, spans[is_gold])
         elif model.singletons and not annotation.singletons:
             silent[kept] = _may_be_singletons(spans[kept], spans[is_gold])
         if model.gold_history or annotation.partial:
@@ -113,6 +115,17 @@ class _Learner:
         rows = [row for row, span in enumerate(spans) if supervision.is_gold(span)]
         targets = self._pronouns[[supervision.cluster_of(spans[row]) for row in rows]]
         return agreement.loss(mentions.vector[rows], targets.to(mentions.vector.device))
+
+
+def _cut_into(spans: Tensor, gold: Tensor) -> Tensor:
+    """Whether each crosses a gold span, or is a piece of a short one, as "Mr." is of "Mr. Weston".
+
+    Even a partial annotation rules these out. Without them it could only ever raise scores.
+    """
+    first, last, (start, end) = spans[:, :1], spans[:, 1:], gold.T
+    overlaps, covers = (first <= end) & (start <= last), (first <= start) & (end <= last)
+    in_long_one = (start <= first) & (last <= end) & (end - start >= _SHORT_MENTION)
+    return (overlaps & ~covers & ~in_long_one).any(1)
 
 
 def _may_be_singletons(found: Tensor, gold: Tensor) -> Tensor:

@@ -18,7 +18,9 @@ from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
 from coref_plugin.modules.narrative.genders import Genders
+from coref_plugin.modules.narrative.person_names import without_ending
 from coref_plugin.modules.narrative.revision import Revision
+from coref_plugin.modules.nested_repeats import repeats
 from coref_plugin.modules.network import Network, same_spans
 from coref_plugin.modules.span_embedder import EncodedSegment
 from coref_plugin.modules.speakers import Speakers
@@ -96,8 +98,9 @@ class DocumentState:
         place, words = Place.columns(mentions.place), window.segment.words
         spans = torch.stack([place.first, place.last], dim=1) - (self._cursor.words - len(words))
         inside = spans.clamp(max=len(words) - 1).tolist()  # a given mention may run past the end
+        names = [without_ending(words, span) for span in inside] if model.narrative else inside
         ids = passage.ids.tolist()
-        favour = model.name_bonus * self._names.votes(words, inside, ids)
+        favour = model.name_bonus * self._names.votes(words, names, ids)
         favour += self._genders.bars(words, inside, ids) if self._genders else 0
         favour = favour.to(spans.device)
         joins, scores, placed = self._speakers.decide(passage, window, inside, favour)
@@ -105,17 +108,21 @@ class DocumentState:
         entities, kept = passage.ids[joins].tolist(), set(self._memory.ids.tolist())
         for signs in self._names, self._genders:
             if signs:
-                signs.record(words, inside, entities)
+                signs.record(words, names, entities)
                 signs.keep(kept)
 
         logits = (scores - favour) / model.temperature
         confidences = _probabilities(logits, joins).masked_fill(placed, 1.0).tolist()
-        sure = [self._given or score > 0 for score in mentions.score.tolist()]
+        own_scores = mentions.score.tolist()
+        sure = [self._given or score > 0 for score in own_scores]
+        keeps_all = model.nested_repeats or self._given
+        dropped = set() if keeps_all else repeats(words, inside, entities, own_scores)
         head = model.entity_types
         types = head(mentions.vector).cpu().numpy() if head else repeat(None)
         found = zip(place.first.tolist(), place.last.tolist())
-        for row in zip(found, entities, confidences, sure, types):
-            self._findings.add(*row)
+        for row, values in enumerate(zip(found, entities, confidences, sure, types)):
+            if row not in dropped:
+                self._findings.add(*values)
 
     def _detect(self, window: Window, encoded: EncodedSegment) -> Mentions:
         """The window's mentions, in text order."""

@@ -42,6 +42,7 @@ class Network(nn.Module):
     link_threshold: float
     name_bonus: float
     narrative: bool
+    nested_repeats: bool
     temperature: float
     replacement_threshold: float
     singletons: bool

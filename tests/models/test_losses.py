@@ -6,7 +6,7 @@ import torch
 
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
-from coref_plugin.models.losses import passage_losses
+from coref_plugin.models.losses import _cut_into, passage_losses
 from coref_plugin.models.stream import Options
 from coref_plugin.modules.supervision import Annotation, Supervision
 
@@ -17,6 +17,12 @@ LABELS = {
 }
 FOUND = log(1 + torch.e**-2)  # the loss of a gold span that scores 2
 SPURIOUS = log(1 + torch.e**2)  # that of any other span
+
+
+def test_a_partial_annotation_rules_out_pieces_of_its_mentions():
+    spans = torch.tensor([[0, 0], [0, 1], [0, 2], [1, 2], [2, 2], [5, 6], [6, 9]])
+    ruled_out = _cut_into(spans, torch.tensor([[0, 1], [4, 8]]))
+    assert spans[ruled_out].tolist() == [[0, 0], [1, 2], [6, 9]]
 
 
 def loss(model, *examples):

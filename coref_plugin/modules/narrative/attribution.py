@@ -10,17 +10,17 @@ Person = int | None
 
 # Logits, chosen on Emma and The Sign of the Four.
 WEIGHTS = {
-    "pronoun": 4.0,  # the model linked the "she" of "she said" there
+    "pronoun": 3.0,  # the model linked the "she" of "she said" there
     "other gender": -8.0,
-    "acting": 3.0,
-    "introduced": 1.0,
-    "linked": 1.0,  # the model put the turn's "I" there
-    "nearby": 1.0,  # tagged or called in a turn close by
-    "called before": 2.0,
-    "called after": 1.5,
+    "acting": 2.0,
+    "introduced": 2.0,
+    "linked": 2.0,  # the model put the turn's "I" there
+    "nearby": 2.0,  # tagged or called in a turn close by
+    "called before": 4.0,
+    "called after": 3.0,
     "called": -5.0,
     "spoken of": -2.0,
-    "again": -4.0,
+    "again": -3.0,
     "alternates": 2.0,
 }
 _REACH = 8  # turns

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
+from coref_plugin.document import Span
 from coref_plugin.text.english.words import is_a, is_listed
 
 _ENDINGS = ("'s", "’s", "'", "’", ".")
@@ -40,6 +41,12 @@ def parsed(mention: Sequence[str]) -> Name | None:
     if is_listed(first, "titles", "male_nouns", "female_nouns", "person_nouns"):
         return Name(first, tuple(rest)) if rest else None
     return Name("", (first, *rest))
+
+
+def without_ending(words: Sequence[str], span: Span) -> Span:
+    """So that "Emma's" counts as a use of "Emma"."""
+    first, last = span
+    return first, last - (first < last and words[last] in _ENDINGS)
 
 
 def _is_endearment(word: str) -> bool:

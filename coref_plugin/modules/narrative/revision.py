@@ -14,6 +14,7 @@ from coref_plugin.text.english.words import is_a
 # The shares that were right in Emma and The Sign of the Four.
 _SURE_IF_TAGGED, _SURE_OTHERWISE = 0.9, 0.6
 _ANSWERS_TO_NAME = 3
+_NARRATOR = -1  # an id that no entity in memory has
 
 
 class Revision:
@@ -75,6 +76,13 @@ class Revision:
         ]
         if spans and self._narrator is None:
             self._narrator = Counter(map(links.__getitem__, spans)).most_common(1)[0][0]
+            told = (
+                a
+                for (a, _), own in links.items()
+                if own == self._narrator and a not in story.quoted
+            )
+            if any(is_a(words[word], "masculine", "feminine") for word in told):
+                self._narrator = _NARRATOR  # the narration calls that one "he" or "she"
         self._move(spans, self._narrator, _SURE_IF_TAGGED)
 
     def _name_the_called(self, story: Story) -> None:
