@@ -24,9 +24,13 @@ class _Record:
         return max(self.genders, key=self.genders.__getitem__, default="")
 
     def own_names(self) -> list[Name]:
-        """Those that it often has, and longer forms of its usual one."""
-        least, usual = _OWN_NAME * self.names.total(), set(self.name.words)
-        return [name for name, n in self.names.items() if n >= least or usual < set(name.words)]
+        """Those that it often has, and its usual one with a surname added."""
+        least, usual = _OWN_NAME * self.names.total(), self.name.words
+        return [name for name, n in self.names.items() if n >= least or usual == name.words[:-1]]
+
+    def has_given_name(self, name: Name) -> bool:
+        """Miss Smith has Harriet's, if she has been "Harriet Smith" more than once."""
+        return not name.title and self.names[Name("", name.words + self.name.words[-1:])] > 1
 
 
 class Identities:
@@ -72,7 +76,11 @@ class Identities:
             if same:
                 yield entity, max(same, key=lambda n: others[n].names[own.name])
                 continue
-            alike = [n for n, record in others.items() if _is_short(own.name, record)]
+            alike = [
+                n
+                for n, record in others.items()
+                if _is_short(own.name, record) or own.has_given_name(record.name)
+            ]
             if len(alike) == 1:
                 yield entity, alike[0]
 

@@ -27,7 +27,7 @@ class Name(NamedTuple):
         titles = {self.title, other.title}
         if len(titles) == 2:
             return titles <= _EXCLUSIVE and self.words[-1] == other.words[-1]
-        return titles <= {"mr", "mrs"} and set(self.words).isdisjoint(other.words)
+        return titles <= _EXCLUSIVE and set(self.words).isdisjoint(other.words)
 
 
 def parsed(mention: Sequence[str]) -> Name | None:

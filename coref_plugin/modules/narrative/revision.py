@@ -8,6 +8,7 @@ from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
 from coref_plugin.modules.narrative import attribution
 from coref_plugin.modules.narrative.identities import Identities
+from coref_plugin.modules.narrative.person_names import parsed
 from coref_plugin.modules.narrative.turns import Story
 from coref_plugin.text.english.words import is_a
 
@@ -36,7 +37,7 @@ class Revision:
             return
         if not document.speakers:
             self._find_narrator(words, story)
-        self._name_the_called(story)
+        self._name_the_called(words, story)
         turns = story.turns()
         speakers = attribution.speakers(turns, findings.links, self._identities.gender)
         for turn, speaker, addressee in zip(
@@ -85,10 +86,14 @@ class Revision:
                 self._narrator = _NARRATOR  # the narration calls that one "he" or "she"
         self._move(spans, self._narrator, _SURE_IF_TAGGED)
 
-    def _name_the_called(self, story: Story) -> None:
+    def _name_the_called(self, words: list[str], story: Story) -> None:
         """A name that the narration seldom uses belongs to whoever answers to it."""
         links, turns, people = self._findings.links, story.turns(), self._identities
-        narrated = Counter(each for (first, _), each in links.items() if first not in story.quoted)
+        narrated = Counter(
+            entity
+            for (first, last), entity in links.items()
+            if first not in story.quoted and parsed(words[first : last + 1])
+        )
         calls = Counter(entity for turn in turns for entity in turn.called)
         answers: defaultdict[int, Counter[int]] = defaultdict(Counter)
         for turn, answer in pairwise(turns):

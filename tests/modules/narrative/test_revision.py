@@ -86,6 +86,7 @@ def test_the_narrator_is_not_a_speaker_whom_he_quotes():
         ("Harriet Smith", "Miss Smith", True),
         ("Harriet Smith", "Harriet", True),
         ("Harriet Smith", "Mrs. Smith", False),
+        ("Mr. Knightley", "Mr. John Knightley", False),
         ("Mr. Weston", "Mrs. Weston", False),
         ("Miss Bates", "Mrs. Bates", False),
         ("Ann Rey", "Cy Rey", False),
