@@ -111,7 +111,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--model", default="english")
-    parser.add_argument("--conventions")
+    parser.add_argument("--conventions", help="by default, the model's own")
     parser.add_argument("--only", nargs="+", default=[*NOVELS, "AnimalFarm"])
     args = parser.parse_args()
     resolver, report = coref_plugin.load(args.model), {}

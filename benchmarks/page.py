@@ -1,7 +1,7 @@
 """How long Chromium takes to open the page of a whole novel, and to follow an entity in it.
 
-    coref predict novel.txt -o novel.html
-    python benchmarks/page.py novel.html
+coref predict novel.txt -o novel.html
+python benchmarks/page.py novel.html
 """
 
 import argparse

@@ -67,7 +67,6 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         entity_types: Lazy[EntityTypes] | None = None,
         narrative: bool = False,
         nested_repeats: bool = True,
-        temperature: float = 1.0,
         replacement_threshold: float = 0.0,
         **kwargs: Any,
     ) -> None:
@@ -90,7 +89,6 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.name_bonus = name_bonus
         self.narrative = narrative
         self.nested_repeats = nested_repeats
-        self.temperature = temperature
         self.replacement_threshold = replacement_threshold
         self.singletons = singletons
         self.gold_mentions = gold_mentions

@@ -111,8 +111,7 @@ class DocumentState:
                 signs.record(words, names, entities)
                 signs.keep(kept)
 
-        logits = (scores - favour) / model.temperature
-        confidences = _probabilities(logits, joins).masked_fill(placed, 1.0).tolist()
+        confidences = _probabilities(scores - favour, joins).masked_fill(placed, 1.0).tolist()
         own_scores = mentions.score.tolist()
         sure = [self._given or score > 0 for score in own_scores]
         keeps_all = model.nested_repeats or self._given

@@ -43,7 +43,6 @@ class Network(nn.Module):
     name_bonus: float
     narrative: bool
     nested_repeats: bool
-    temperature: float
     replacement_threshold: float
     singletons: bool
     gold_mentions: bool

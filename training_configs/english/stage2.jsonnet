@@ -12,7 +12,13 @@ stage(
     epochs:: 5,
     learning_rate:: 1.3e-3,
     encoder_learning_rate:: 9e-4,
-    model+: { entity_types: { names: std.split(types, ' ') }, narrative: true, nested_repeats: false },
+    model+: {
+      entity_types: { names: std.split(types, ' ') },
+      // These three act in prediction alone.
+      narrative: true,
+      nested_repeats: false,
+      replacement_threshold: 0.5,
+    },
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.03, ratio: 50 } },
   },
   {

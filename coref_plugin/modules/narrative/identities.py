@@ -41,11 +41,13 @@ class Identities:
         self._by_word: defaultdict[str, set[int]] = defaultdict(set)
 
     def record(self, words: Sequence[str], entity_of: Mapping[Span, int]) -> None:
-        for (first, last), entity in entity_of.items():
+        named: set[int] = set()  # the "Rey" within "Doctor Rey" is no second use of the name
+        for (first, last), entity in sorted(entity_of.items()):
             mention = words[first : last + 1]
             if gender := gender_of(mention):
                 self._records[entity].genders[gender] += 1
-            if name := parsed(mention):
+            if last not in named and (name := parsed(mention)):
+                named.add(last)
                 self._records[entity].names[name] += 1
                 for word in name.words:
                     self._by_word[word].add(entity)
