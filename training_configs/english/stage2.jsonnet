@@ -12,13 +12,7 @@ stage(
     epochs:: 5,
     learning_rate:: 1.3e-3,
     encoder_learning_rate:: 9e-4,
-    model+: {
-      entity_types: { names: std.split(types, ' ') },
-      // These three act in prediction alone.
-      narrative: true,
-      nested_repeats: false,
-      replacement_threshold: 0.5,
-    },
+    model+: { entity_types: { names: std.split(types, ' ') } },
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.03, ratio: 50 } },
   },
   {
@@ -37,4 +31,14 @@ stage(
   batches_per_epoch=260,
   seed=2,
   source=std.extVar('SOURCE_ARCHIVE'),
-) + { data_loader+: { batch_words: 350 } }
+) + {
+  data_loader+: { batch_words: 350 },
+  // These act in prediction alone.
+  model+: {
+    narrative: true,
+    nested_repeats: false,
+    replacement_threshold: 0.5,
+    // "Sarah and Tom" often scores just below 0, and a span that nothing links to is not shown.
+    conventions+: { ontonotes+: { mention_threshold: -1 } },
+  },
+}
