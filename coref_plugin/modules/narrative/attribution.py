@@ -8,7 +8,7 @@ from coref_plugin.modules.narrative.turns import Turn
 
 Person = int | None
 
-# Logits, chosen on Emma and The Sign of the Four.
+# Logits, set roughly on Emma and The Sign of the Four.
 WEIGHTS = {
     "pronoun": 3.0,  # the model linked the "she" of "she said" there
     "other gender": -8.0,

@@ -12,7 +12,7 @@ from coref_plugin.modules.narrative.person_names import parsed
 from coref_plugin.modules.narrative.turns import Story
 from coref_plugin.text.english.words import is_a
 
-# The shares that were right in Emma and The Sign of the Four.
+# Rough confidences for a mention that is moved, with and without a "said X".
 _SURE_IF_TAGGED, _SURE_OTHERWISE = 0.9, 0.6
 _ANSWERS_TO_NAME = 3
 _NARRATOR = -1  # an id that no entity in memory has
