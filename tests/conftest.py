@@ -39,7 +39,8 @@ def _own_cache(tmp_path_factory):
 def _undo_allennlp_logging():
     """Training points the root logger and the exception hook at its own run."""
     root = logging.getLogger()
-    level, hook = root.level, sys.excepthook
+    level, hook = logging.WARNING, sys.excepthook
+    root.setLevel(level)  # a fixture of the session may have trained
     yield
     for handler in root.handlers[:]:
         if type(handler) in (logging.FileHandler, logging.StreamHandler):
