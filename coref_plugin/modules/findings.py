@@ -34,10 +34,9 @@ class Findings:
             self._types[entity] = self._types.get(entity, 0) + types
 
     def type_of(self, entity: int) -> str | None:
-        known = self._type_names and entity in self._types
-        return (
-            self._type_names[self._types[entity].argmax()] if known and self._type_names else None
-        )
+        if not self._type_names or entity not in self._types:
+            return None
+        return self._type_names[self._types[entity].argmax()]
 
     def move(self, span: Span, entity: int, confidence: float) -> None:
         if self.links[span] != entity:
@@ -69,16 +68,18 @@ class Findings:
             if len(spans) > 1 or (singletons and spans[0] not in self._unsure)
         )
         types = [(*spans[0], name) for spans, entity in shown if (name := self.type_of(entity))]
-        quotations = [
-            (first, last, None if speaker is None else self._clusters[self._current(speaker)][0])
-            for first, last, speaker in self._quotations
-        ]
+        quotations = [(first, last, self._mention_of(who)) for first, last, who in self._quotations]
         return replace(
             document,
             clusters=[spans for spans, _ in shown],
             entity_types=types if self._type_names else None,
             quotations=quotations or None,
         )
+
+    def _mention_of(self, entity: int | None) -> Span | None:
+        """None too for an entity whose mentions have all been moved to others."""
+        spans = None if entity is None else self._clusters.get(self._current(entity))
+        return spans[0] if spans else None
 
     def _current(self, entity: int) -> int:
         while entity in self._merged:

@@ -113,3 +113,12 @@ def test_a_name_belongs_to_whoever_keeps_answering_to_it():
     once, often = revised(exchange), revised(exchange * 3)
     assert once.clusters == []
     assert strings(often)[0] == "Miss Rey, Ann, Miss Rey, Ann, Miss Rey, Ann"
+
+
+def test_a_speaker_whose_only_mention_was_moved_is_unknown():
+    findings = Findings(None)
+    findings.add((5, 5), 1, 1.0, True, None)
+    findings.add_quotations([(0, 3)], speaker=1)
+    findings.move((5, 5), 2, 0.6)
+    findings.end_part(7)
+    assert findings.of(tokenise('"No," said he.'), False).quotations == [(0, 3, None)]
