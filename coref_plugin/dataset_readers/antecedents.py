@@ -1,18 +1,17 @@
 """Gives an English excerpt the antecedents that were cut off, so that it reads as a whole text."""
 
-from functools import cache
 from random import Random
 
 from coref_plugin.dataset_readers.examples import Example
+from coref_plugin.dataset_readers.invented_people import given_name
 from coref_plugin.document import Span
-from coref_plugin.rules.lexicon import Lexicon
 from coref_plugin.text.english.pronouns import her_is_possessive
 from coref_plugin.text.english.words import is_a
 
 _MAX_WORDS = 4
-_NAME_LISTS = {
-    **dict.fromkeys(("he", "him", "his"), "male_names"),
-    **dict.fromkeys(("she", "her", "hers"), "female_names"),
+_GENDERS = {
+    **dict.fromkeys(("he", "him", "his"), "male"),
+    **dict.fromkeys(("she", "her", "hers"), "female"),
 }
 _NEW_NAME_SHARE = 0.6
 
@@ -30,11 +29,11 @@ def name_stranded_pronouns(part: Example, whole: Example, start: int, random: Ra
         if not earlier or not here or not is_pronoun(words, here[0]):
             continue
         index = here[0][0]
-        names = _NAME_LISTS.get(words[index].lower())
+        gender = _GENDERS.get(words[index].lower())
         described = [phrase for phrase in earlier if stands_alone(phrase)]
         nameless = all(first == last and is_a(words[first], "pronoun") for first, last in here)
-        if names and nameless and (not described or random.random() < _NEW_NAME_SHARE):
-            name = random.choice(_names(names))
+        if gender and nameless and (not described or random.random() < _NEW_NAME_SHARE):
+            name = given_name(gender, random)
             phrase = [] if name in words or [name] in changes.values() else [name]
         else:
             phrase = random.choice(described) if described else []
@@ -64,14 +63,12 @@ def fitted(phrase: list[str], words: list[str], index: int) -> list[str]:
     pronoun, (first, *rest) = words[index], phrase
     if is_a(first, "article"):
         first = first.capitalize() if pronoun.istitle() else first.lower()
-    possessive = is_a(pronoun, "possessive")
-    if pronoun.lower() == "her":
-        before = " ".join(words[max(index - 3, 0) : index]) + " "
-        text = before + " ".join(words[index : index + 6])
-        possessive = her_is_possessive(text, len(before), len(before) + 3, is_subject_too=False)
-    return [first, *rest, *["'s"] * possessive]
+    return [first, *rest, *["'s"] * is_possessive(words, index)]
 
 
-@cache
-def _names(kind: str) -> list[str]:
-    return sorted(name.title() for name in Lexicon()[kind])
+def is_possessive(words: list[str], index: int) -> bool:
+    if words[index].lower() != "her":
+        return is_a(words[index], "possessive")
+    before = " ".join(words[max(index - 3, 0) : index]) + " "
+    text = before + " ".join(words[index : index + 6])
+    return her_is_possessive(text, len(before), len(before) + 3, is_subject_too=False)

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 from more_itertools import split_into
 
 from coref_plugin.document import Document, Span
-from coref_plugin.modules.supervision import Annotation
+from coref_plugin.modules.supervision import Annotation, end_to_end
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,11 @@ class Example:
     def __add__(self, other: "Example") -> "Example":
         """One text after the other, with no entity in common."""
         ours, theirs, shift = self.document, other.document, len(self)
-        moved = other._moved(lambda span: (span[0] + shift, span[1] + shift))
+        pairs = zip(self.annotations, other.annotations, strict=True)
         speakers = (ours.speakers or [""] * shift) + (theirs.speakers or [""] * len(other))
         return Example(
             Document(ours.id, ours.sentences + theirs.sentences, speakers=speakers),
-            [
-                replace(a, clusters=a.clusters + b.clusters, types={**a.types, **b.types})
-                for a, b in zip(self.annotations, moved, strict=True)
-            ],
+            [end_to_end(pair, (0, shift)) for pair in pairs],
         )
 
     def excerpt(self, start: int, stop: int) -> "Example":

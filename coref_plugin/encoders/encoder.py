@@ -7,6 +7,7 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
+import numpy
 import torch
 from allennlp.common import FromParams, Lazy
 from torch import Tensor, nn
@@ -23,7 +24,7 @@ from coref_plugin.errors import CorefError
 # The subword tokens in one pass, and how many of them may be padding. A CPU gains nothing past one
 # full segment, and starts another pass in the time that it takes over a few dozen tokens.
 _BATCH_LIMITS = {"cpu": (512, 40)}
-_ACCELERATOR_BATCH_LIMITS = (8192, 8192)
+_ACCELERATOR_BATCH_LIMITS = (16384, 4096)
 
 
 class TransformerEncoder(nn.Module, FromParams):
@@ -81,13 +82,13 @@ class TransformerEncoder(nn.Module, FromParams):
 
     def forward(self, segments: Sequence[Segment], cached: bool = False) -> list[Tensor]:
         """One (words or subwords, output_dim) tensor a segment. `cached` uses the disk cache."""
-        device = self.transformer.device
+        encode = self._through_cache if cached and self._cache else self._directly
         vectors: dict[int, Tensor] = {}
         for batch in self._batches(segments):
             chosen = [segments[index] for index in batch]
-            encode = self._through_cache if cached and self._cache else self._directly
-            for index, layers in zip(batch, encode(chosen), strict=True):
-                vectors[index] = torch.cat([layer.to(device).float() for layer in layers], dim=-1)
+            layers = [layer.to(self.transformer.device).float() for layer in encode(chosen)]
+            rows = [len(each.words if self.pool_words else each.subwords) for each in chosen]
+            vectors.update(zip(batch, torch.cat(layers, dim=1).split(rows), strict=True))
         return [vectors[index] for index in range(len(segments))]
 
     def read_layers(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
@@ -163,42 +164,42 @@ class TransformerEncoder(nn.Module, FromParams):
             output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return output.hidden_states
 
-    def _pool(self, states: Tensor, segment: Segment) -> Tensor:
-        """Leave out special tokens and padding; a word is the mean of its subwords."""
-        subwords = states[len(self.segmenter.prefix) :][: len(segment.subwords)]
+    def _pool(self, layers: Sequence[Tensor], segments: Sequence[Segment]) -> list[Tensor]:
+        """Each layer's rows for all segments, end to end, without special tokens and padding.
+
+        A word is the mean of its subwords.
+        """
+        _, length, _ = layers[0].shape
+        starts = range(len(self.segmenter.prefix), len(segments) * length, length)
+        runs = [numpy.arange(len(each.subwords)) + start for each, start in zip(segments, starts)]
+        places = torch.from_numpy(numpy.concatenate(runs)).to(layers[0].device)
+        subwords = [states.flatten(0, 1).index_select(0, places) for states in layers]
         if not self.pool_words:
             return subwords
-        counts = torch.tensor(segment.subword_counts)
-        word_of_subword = torch.repeat_interleave(counts).to(subwords.device)
-        sums = subwords.new_zeros(len(counts), subwords.size(1)).index_add_(
-            0, word_of_subword, subwords
-        )
-        return sums / counts.to(subwords.device)[:, None]
+        counts = torch.tensor([count for each in segments for count in each.subword_counts])
+        word_of, counts = (t.to(places.device) for t in (torch.repeat_interleave(counts), counts))
+        return [
+            rows.new_zeros(len(counts), rows.size(1)).index_add_(0, word_of, rows) / counts[:, None]
+            for rows in subwords
+        ]
 
-    def _directly(self, segments: Sequence[Segment]) -> list[list[Tensor]]:
+    def _directly(self, segments: Sequence[Segment]) -> list[Tensor]:
         read = self.read_layers if self.runtime is None or self.training else self.runtime
         with self._training_arithmetic():
             layers = read(*self._inputs(segments))
-        return [
-            [self._pool(states[row], segment) for states in layers]
-            for row, segment in enumerate(segments)
-        ]
+        return self._pool(layers, segments)
 
-    def _through_cache(self, segments: Sequence[Segment]) -> list[list[Tensor]]:
-        frozen = [self._frozen_outputs(segment) for segment in segments]
+    def _through_cache(self, segments: Sequence[Segment]) -> list[Tensor]:
+        frozen = list(zip(*map(self._frozen_outputs, segments), strict=True))
         trained = [layer for layer in self.layers if layer > self._frozen_depth]
         if not trained:
-            return frozen
+            return list(map(torch.cat, frozen))
         ids, mask = self._inputs(segments)
-        below = pad_sequence([outputs.pop() for outputs in frozen], batch_first=True)
-        below = below.to(ids.device).float()
+        below = pad_sequence(list(frozen.pop()), batch_first=True).to(ids.device).float()
         skipping = layer_stack.skipping(self._stack[: self._frozen_depth], below, self._gives_tuple)
         with self._training_arithmetic(), skipping:
             states = self._hidden_states(ids, mask)
-        return [
-            frozen[row] + [self._pool(states[layer][row], segment) for layer in trained]
-            for row, segment in enumerate(segments)
-        ]
+        return [*map(torch.cat, frozen), *self._pool([states[n] for n in trained], segments)]
 
     def _frozen_outputs(self, segment: Segment) -> list[Tensor]:
         """The frozen layers that are read, then the input to the trained ones if there are any."""
@@ -215,7 +216,7 @@ class TransformerEncoder(nn.Module, FromParams):
             if output is None:
                 with torch.no_grad(), torch.autocast(self.transformer.device.type, enabled=False):
                     states = states or self._hidden_states(*self._inputs([segment]))
-                output = self._pool(states[layer][0], segment) if pooled else states[layer][0]
+                output = self._pool([states[layer]], [segment])[0] if pooled else states[layer][0]
                 output = self._cache.put(key, output)
             outputs.append(output)
         return outputs

@@ -31,6 +31,12 @@ class Segment:
     subword_counts: list[int] = field(default_factory=list)
     """How many subwords each word has: at least one."""
 
+    def extend(self, other: "Segment") -> None:
+        self.words += other.words
+        self.sentence_lengths += other.sentence_lengths
+        self.subwords += other.subwords
+        self.subword_counts += other.subword_counts
+
 
 class Segmenter:
     """Packs whole sentences into segments of at most `length` subwords, special tokens included."""
@@ -58,10 +64,8 @@ class Segmenter:
                 if len(segment.subwords) + len(part.subwords) > self._room:
                     yield segment
                     segment = Segment()
-                segment.words += part.words
-                segment.sentence_lengths.append(len(part.words))
-                segment.subwords += part.subwords
-                segment.subword_counts += part.subword_counts
+                part.sentence_lengths.append(len(part.words))
+                segment.extend(part)
         if segment.words:
             yield segment
 

@@ -1,17 +1,16 @@
-"""Training a passage at a time: the state of one annotated text, and batches across many."""
+"""The loss of annotated texts, a passage at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
-from itertools import chain, repeat, takewhile
 from operator import add
 
 import torch
-from more_itertools import mark_ends, split_into
+from more_itertools import take
 from torch import Tensor
 
 from coref_plugin.document import Document, Span
-from coref_plugin.modules.cursor import Cursor, Window, windows
+from coref_plugin.models.batches import Texts, batches
+from coref_plugin.modules.cursor import Cursor, Window
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.network import Network, same_spans
@@ -23,36 +22,41 @@ _SHORT_MENTION = 3  # words
 
 
 class _Learner:
-    """One annotation of one text. Memory carries over between passages, but gradients do not."""
+    """One annotation. Memory carries over between passages, but gradients do not."""
 
-    def __init__(self, model: Network, document: Document, annotation: Annotation) -> None:
+    def __init__(self, model: Network, texts: Texts, annotation: Annotation) -> None:
+        self._starts = torch.tensor(texts.starts)
         self._model = model
         self._annotation = annotation
         self._supervision = Supervision(annotation.clusters)
         self._cursor = Cursor()
         self._memory: Memory | None = None
         agreement = model.linker.agreement
-        self._pronouns = (
-            agreement.targets(document.words, annotation.clusters) if agreement else None
-        )
+        self._pronouns = agreement.targets(texts.words, annotation.clusters) if agreement else None
         shown = model.conventions.settings(annotation.conventions).singletons is not False
         # Where singletons are left out, a span that is no mention is harmless if it stays alone.
         self._links_every_span = not annotation.partial and not (
             model.singletons and annotation.singletons and shown
         )
 
-    def loss(self, batch: list[Window], encoded: list[EncodedSegment], is_last: bool) -> Tensor:
-        found = [self._detect(*pair) for pair in zip(batch, encoded, strict=True)]
+    def loss(self, windows: list[tuple[Window, EncodedSegment]], is_last: bool) -> Tensor:
+        found = [self._detect(*pair) for pair in windows]
         mentions = reduce(add, (part for part, _ in found))
         loss = reduce(add, (part for _, part in found))
         if len(mentions):
-            passage = self._model.passage(mentions, self._memory)
+            passage = self._model.passage(mentions, self._memory, texts=self._texts_of(mentions))
             joins, link_loss = self._link(passage, mentions)
             loss = loss + link_loss
             if not is_last:
                 memory = passage.memory_after(joins)
                 self._memory = self._model.eviction(memory, self._cursor.subwords)
         return self._annotation.loss_weight * loss
+
+    def _texts_of(self, mentions: Mentions) -> Tensor | None:
+        if len(self._starts) == 1:
+            return None
+        firsts = Place.columns(mentions.place).first.cpu().contiguous()
+        return torch.bucketize(firsts, self._starts, right=True)
 
     def _detect(self, window: Window, encoded: EncodedSegment) -> tuple[Mentions, Tensor]:
         model, annotation, start = self._model, self._annotation, self._cursor.words
@@ -133,55 +137,22 @@ def _may_be_singletons(found: Tensor, gold: Tensor) -> Tensor:
     return ~(found[:, None] == gold).any(2).any(1)
 
 
-@dataclass
-class _Part:
-    """The windows of one passage, and who learns from them."""
-
-    windows: list[Window]
-    learners: list[_Learner]
-    is_first: bool
-    is_last: bool
-
-
 def passage_losses(
     model: Network, examples: Iterable[tuple[Document, Sequence[Annotation]]]
 ) -> Iterator[Tensor]:
-    """Losses that share no graph. Short texts go through the encoder together, and each text goes
-    through it once, however many annotations it has."""
-    for parts in _batches(model, _parts(model, examples)):
-        segments = [window.segment for part in parts for window in part.windows]
-        encoded = split_into(model.encode(segments, cached=True), (len(p.windows) for p in parts))
-        losses = (
-            learner.loss(part.windows, vectors, part.is_last)
-            for part, vectors in zip(parts, encoded, strict=True)
-            for learner in part.learners
-        )
+    """Losses that share no graph. Each text goes through the encoder once, however many
+    annotations it has."""
+    learners: list[_Learner] = []
+    for batch in batches(model, examples):
+        segments = [segment for part in batch for segment in part.segments]
+        vectors = iter(model.vectors(segments, cached=True))
+        losses = []
+        for part in batch:
+            if part.is_first:
+                learners = [_Learner(model, part.texts, each) for each in part.texts.annotations]
+            windows = [
+                (window, EncodedSegment.of(window.segment, torch.cat(take(count, vectors))))
+                for window, count in part.joined
+            ]
+            losses += [own.loss(windows, part.is_last) for own in learners]
         yield reduce(add, losses)
-
-
-def _parts(
-    model: Network, examples: Iterable[tuple[Document, Sequence[Annotation]]]
-) -> Iterator[_Part]:
-    for document, annotations in examples:
-        learners = [_Learner(model, document, annotation) for annotation in annotations]
-        # Later passages meet a full memory, so they are shorter, to have no more pairs to score.
-        sizes = chain([model.passage_segments], repeat(max(model.passage_segments // 3, 1)))
-        batches = split_into(windows(document, model.encoder.segmenter), sizes)
-        for is_first, is_last, batch in mark_ends(takewhile(bool, batches)):
-            yield _Part(batch, learners, is_first, is_last)
-
-
-def _batches(model: Network, parts: Iterable[_Part]) -> Iterator[list[_Part]]:
-    """No batch is larger than one first passage may be, or holds two passages of a text."""
-    room = model.passage_segments * model.encoder.segmenter.length
-    batch: list[_Part] = []
-    used = 0
-    for part in parts:
-        size = sum(len(window.segment.subwords) for window in part.windows)
-        if batch and (not part.is_first or used + size > room):
-            yield batch
-            batch, used = [], 0
-        batch.append(part)
-        used += size
-    if batch:
-        yield batch

@@ -41,16 +41,14 @@ class Context(nn.Module, FromParams):
         return self.projection.out_features
 
     def forward(self, segments: Sequence[Tensor]) -> list[Tensor]:
-        vectors = [self._project(segment) for segment in segments]  # each (words, hidden)
+        sizes = list(map(len, segments))
+        vectors = self._project(torch.cat(list(segments)))  # (words, hidden)
         for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
-            inputs = [self._dropout(rows) for rows in vectors]
-            right = _run(rightward, inputs)
-            left = _run(leftward, [rows.flip(0) for rows in inputs])
-            vectors = [
-                rows + 2 * torch.cat([ahead, back.flip(0)], dim=1)
-                for rows, ahead, back in zip(vectors, right, left, strict=True)
-            ]
-        return [self._dropout(rows) for rows in vectors]
+            inputs = self._dropout(vectors)
+            ahead = _run(rightward, inputs.split(sizes))
+            back = _run(leftward, inputs.flip(0).split(sizes[::-1])).flip(0)
+            vectors = vectors + 2 * torch.cat([ahead, back], dim=1)
+        return list(self._dropout(vectors).split(sizes))
 
     def _project(self, rows: Tensor) -> Tensor:
         rows = nn.functional.layer_norm(rows, rows.shape[1:])
@@ -58,6 +56,6 @@ class Context(nn.Module, FromParams):
         return self.norm(self.projection(rows))
 
 
-def _run(lstm: nn.Module, sequences: list[Tensor]) -> list[Tensor]:
-    outputs, _ = lstm(pad_sequence(sequences, batch_first=True))
-    return [rows[: len(sequence)] for rows, sequence in zip(outputs, sequences, strict=True)]
+def _run(lstm: nn.Module, sequences: Sequence[Tensor]) -> Tensor:
+    outputs, _ = lstm(pad_sequence(list(sequences), batch_first=True))
+    return torch.cat([rows[: len(each)] for rows, each in zip(outputs, sequences, strict=True)])

@@ -55,10 +55,12 @@ class Network(nn.Module):
         """Without singletons nothing says which spans are mentions, and s_c = s_m + s_a decides."""
         return not (self.singletons or self.gold_mentions)
 
-    def encode(self, segments: Sequence[Segment], cached: bool) -> list[EncodedSegment]:
+    def vectors(self, segments: Sequence[Segment], cached: bool) -> list[Tensor]:
         pretrained = self.encoder(segments, cached)
-        vectors = self.context(pretrained) if self.context else pretrained
-        return [EncodedSegment.of(*parts) for parts in zip(segments, vectors)]
+        return self.context(pretrained) if self.context else pretrained
+
+    def encode(self, segments: Sequence[Segment], cached: bool) -> list[EncodedSegment]:
+        return list(map(EncodedSegment.of, segments, self.vectors(segments, cached)))
 
     def score_spans(self, encoded: EncodedSegment) -> tuple[Tensor, Tensor]:
         """(spans, 2) first and last words, and (spans,) s_m."""
@@ -88,9 +90,16 @@ class Network(nn.Module):
             keys=_table(keys, string_match.KEYS, device),
         )
 
-    def passage(self, mentions: Mentions, memory: Memory | None, threshold: float = 0.0) -> Passage:
+    def passage(
+        self,
+        mentions: Mentions,
+        memory: Memory | None,
+        threshold: float = 0.0,
+        texts: Tensor | None = None,
+    ) -> Passage:
         offsets = (mentions.score if self.joint else torch.zeros_like(mentions.score)) - threshold
-        return Passage(mentions, memory or Memory.empty(mentions), self.linker, self.gate, offsets)
+        memory = memory or Memory.empty(mentions)
+        return Passage(mentions, memory, self.linker, self.gate, offsets, texts)
 
 
 def same_spans(wanted: Sequence[Span], spans: Tensor) -> Tensor:

@@ -17,11 +17,21 @@ from coref_plugin.modules.mentions import Entities, Mentions, Place
 
 
 class Passage:
-    """`offsets` are added to each mention's link scores; the dummy always scores 0."""
+    """`offsets` are added to each mention's link scores; the dummy always scores 0.
+
+    With an empty memory, `texts` may number the text of each mention: no link joins two texts.
+    """
 
     def __init__(
-        self, mentions: Mentions, memory: Memory, linker: Linker, gate: Gate, offsets: Tensor
+        self,
+        mentions: Mentions,
+        memory: Memory,
+        linker: Linker,
+        gate: Gate,
+        offsets: Tensor,
+        texts: Tensor | None = None,
     ) -> None:
+        self._texts = texts
         self._mentions = mentions
         self._memory = memory
         self._linker = linker
@@ -40,9 +50,9 @@ class Passage:
 
         `joins` is the slot of each mention. A slot that holds no entity yet scores -inf.
         """
-        owners, live = _lifetimes(joins, self._old)
+        owners, live = self._candidates(joins)
         states = self._memory.entities + self._states(joins)
-        pairs = live[:-1].nonzero()
+        pairs = live.nonzero()
         scores = self._score(states, pairs)
         table = scores.new_full((len(joins) * len(self.ids),), -torch.inf)
         cells = pairs[:, 0] * len(self.ids) + owners[pairs[:, 1]]
@@ -70,14 +80,14 @@ class Passage:
             known[:, :old] = untouched.view(count, old)
         while True:
             # The bookkeeping stays on the host, so that a round waits only for its choices.
-            owners, live = _lifetimes(torch.from_numpy(guess), old)
-            wanted = live[:-1, old:].numpy() & stale
+            owners, live = self._candidates(torch.from_numpy(guess))
+            wanted = live[:, old:].numpy() & stale
             if wanted.any():
                 pairs = torch.from_numpy(numpy.argwhere(wanted)).to(device)
                 fresh = self._score(self._states(joins), pairs)
                 known[pairs[:, 0], pairs[:, 1] + old] = fresh
                 stale &= ~wanted
-            current = known.where(live[:-1].to(device), -torch.inf)  # at most one state a slot
+            current = known.where(live.to(device), -torch.inf)  # at most one state a slot
             scores = torch.full_like(known, -torch.inf)
             scores.scatter_reduce_(1, owners.to(device).expand_as(known), current, "amax")
             scores += favour
@@ -96,6 +106,14 @@ class Passage:
             states = self._memory.entities + self._states(joins)
             rows = live[-1].nonzero().squeeze(1)
             return Memory(states[rows], self.ids[owners[rows]])
+
+    def _candidates(self, joins: Tensor) -> tuple[Tensor, Tensor]:
+        """The slot of each state, and (mentions, states): whether the mention may join it."""
+        owners, live = _lifetimes(joins, self._old)
+        if self._texts is None:
+            return owners, live[:-1]
+        texts = self._texts.to(joins.device)
+        return owners, live[:-1] & (texts[:, None] == texts)
 
     def _states(self, joins: Tensor) -> Entities:
         """The entity of each mention, just after that mention has joined it."""

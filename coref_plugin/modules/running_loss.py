@@ -42,9 +42,8 @@ class RunningLoss:
             scale = _SCALE.get()
             with torch.autocast(loss.device.type, enabled=False):
                 parts = torch.autograd.grad(scale * loss, self._parameters, allow_unused=True)
-            for gradient, part in zip(self._gradients, parts, strict=True):
-                if part is not None:
-                    gradient.add_(part, alpha=1 / scale)
+            pairs = [pair for pair in zip(self._gradients, parts) if pair[1] is not None]
+            torch._foreach_add_(*zip(*pairs), alpha=1 / scale)
 
     def total(self) -> Tensor:
         return _HandOver.apply(self._value, self._gradients, *self._parameters)
@@ -58,4 +57,4 @@ class _HandOver(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, *scale: Tensor) -> tuple[Tensor | None, ...]:
-        return None, None, *(gradient * scale[0] for gradient in ctx.saved_tensors)
+        return None, None, *torch._foreach_mul(ctx.saved_tensors, scale[0])

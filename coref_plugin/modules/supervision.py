@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
@@ -26,6 +26,16 @@ class Annotation:
     loss_weight: float = 1.0
     types: Mapping[Span, str] = field(default_factory=dict)
     """Of each mention's entity, where the corpus has them."""
+
+
+def end_to_end(annotations: Sequence[Annotation], starts: Iterable[int]) -> Annotation:
+    """One annotation of several texts that share no entity, with the settings of the first."""
+    clusters: list[list[Span]] = []
+    types: dict[Span, str] = {}
+    for own, start in zip(annotations, starts):
+        clusters += [[(first + start, last + start) for first, last in c] for c in own.clusters]
+        types |= {(first + start, last + start): name for (first, last), name in own.types.items()}
+    return replace(annotations[0], clusters=clusters, types=types)
 
 
 def mention_types(document: Document) -> dict[Span, str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from allennlp.training.optimizers import Optimizer, make_parameter_groups
+from more_itertools import map_reduce
 from torch import Tensor
 
 _MIN_SIDE = 16  # anything thinner is a scorer's last layer or a small table
@@ -36,12 +37,16 @@ class Muon(Optimizer, torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]  # the trainer passes no closure
         for group in self.param_groups:
-            for parameter in (p for p in group["params"] if p.grad is not None):
-                is_matrix = parameter.dim() == 2 and min(parameter.shape) >= _MIN_SIDE
-                direction = _orthogonal if is_matrix and group["orthogonal"] else _adam
-                update = direction(parameter.grad, self.state[parameter], group["momentum"])
-                parameter.mul_(1 - group["lr"] * group["weight_decay"])
-                parameter.sub_(update, alpha=group["lr"])
+            parameters = [p for p in group["params"] if p.grad is not None]
+            # Matrices of one shape go together: adapters come by the hundred, and each is small.
+            for shape, alike in map_reduce(parameters, lambda p: p.shape).items():
+                gradients, states = [p.grad for p in alike], [self.state[p] for p in alike]
+                if len(shape) == 2 and min(shape) >= _MIN_SIDE and group["orthogonal"]:
+                    updates = _orthogonal(gradients, states, group["momentum"])
+                else:
+                    updates = [_adam(*pair, group["momentum"]) for pair in zip(gradients, states)]
+                torch._foreach_mul_(alike, 1 - group["lr"] * group["weight_decay"])
+                torch._foreach_sub_(alike, updates, alpha=group["lr"])
 
 
 def _average(state: dict[str, Any], name: str, value: Tensor, decay: float) -> Tensor:
@@ -57,17 +62,20 @@ def _adam(gradient: Tensor, state: dict[str, Any], momentum: float) -> Tensor:
     return mean / (square.sqrt() + 1e-8)
 
 
-def _orthogonal(gradient: Tensor, state: dict[str, Any], momentum: float) -> Tensor:
-    """The nearest orthogonal matrix, roughly, at the size of a typical step of Adam's."""
-    update = gradient.lerp(_average(state, "mean", gradient, momentum), momentum)
-    tall = update.size(0) > update.size(1)
-    update = (update.T if tall else update) / (update.norm() + 1e-12)
+def _orthogonal(
+    gradients: list[Tensor], states: list[dict[str, Any]], momentum: float
+) -> list[Tensor]:
+    """The nearest orthogonal matrices, roughly, at the size of a typical step of Adam's."""
+    means = [_average(state, "mean", each, momentum) for each, state in zip(gradients, states)]
+    update = torch.stack(gradients).lerp_(torch.stack(means), momentum)
+    tall = update.size(1) > update.size(2)
+    update = (update.mT if tall else update) / (update.norm(dim=(1, 2), keepdim=True) + 1e-12)
     a, b, c = _NEWTON_SCHULZ
     # Iterate on the small square side, and touch the long one only at the two ends.
-    gram = update @ update.T
-    whitening = identity = torch.eye(len(gram), device=gram.device)
+    gram = update @ update.mT
+    whitening = identity = torch.eye(gram.size(1), device=gram.device)
     for _ in range(4):
-        factor = torch.addmm(a * identity + b * gram, gram, gram, alpha=c)
+        factor = torch.baddbmm(a * identity + b * gram, gram, gram, alpha=c)
         whitening, gram = factor @ whitening, factor @ gram @ factor
-    update = whitening @ update * 0.2 * update.size(1) ** 0.5
-    return update.T if tall else update
+    update = whitening @ update * (0.2 * update.size(2) ** 0.5)
+    return list((update.mT if tall else update).contiguous())

@@ -71,7 +71,11 @@ def test_a_partial_mention_takes_the_bounds_that_the_model_found():
 
 def test_texts_and_annotations_share_the_encoder_but_not_their_losses():
     model = tiny.model(**LABELS, encoder={"cache_gb": 0}).eval()
+    model.detector.rivals = None  # it looks at a number of spans that goes by the pack's length
+    model.mention_threshold = 10  # so does pruning
     stories = [tiny.story(3, seed) for seed in range(3)]
+    for story in stories:  # after a word, a capital would be taken for a name
+        story.sentences[-1][-1] = "."
     examples = [(s, [Annotation(s.clusters, name) for name in "ab"]) for s in stories]
     apart = sum(loss(model, (s, [annotation])) for s, both in examples for annotation in both)
     passes = []
