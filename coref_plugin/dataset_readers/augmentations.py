@@ -16,17 +16,27 @@ _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 
 
 class Augmentation(Registrable):
-    """Changes a share, `probability`, of the examples, afresh in each pass over their corpus."""
+    """Changes a share, `probability`, of the examples, afresh in each pass over their corpus.
 
-    def __init__(self, probability: float = 1.0) -> None:
+    `copies` makes more of an example that suits, for an augmentation that few do.
+    """
+
+    def __init__(self, probability: float = 1.0, copies: int = 1) -> None:
+        if copies < 1:
+            raise CorefError(f"an augmentation makes at least 1 copy, not {copies}")
+        self._copies = copies
         if not 0 <= probability <= 1:
             raise CorefError(f"an augmentation's probability is from 0 to 1, not {probability}")
         self._probability = probability
 
     def __call__(self, examples: list[Example], random: Random) -> Iterator[Example]:
         for example in examples:
-            chosen = random.random() < self._probability
-            yield from self.change(example, examples, random) if chosen else [example]
+            if random.random() >= self._probability:
+                yield example
+            elif changed := list(self.change(example, examples, random)):
+                yield from changed
+                for _ in range(self._copies - 1):
+                    yield from self.change(example, examples, random)
 
     def change(self, example: Example, corpus: list[Example], random: Random) -> Iterable[Example]:
         """What takes the place of `example`."""
