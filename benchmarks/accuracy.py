@@ -137,12 +137,13 @@ def main() -> None:
     parser.add_argument("--model", default="english")
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("--texts", type=Path, default=Path(__file__).with_name("short_texts.txt"))
-    parser.add_argument("--runtime", help="by default, that of load()")
+    parser.add_argument("--runtime", default="auto")
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--only", nargs="+", choices=TESTS)
     parser.add_argument("--output", type=Path, help="also write the scores to this JSON file")
     args = parser.parse_args()
 
-    resolver = coref_plugin.load(args.model, **({"runtime": args.runtime} if args.runtime else {}))
+    resolver = coref_plugin.load(args.model, runtime=args.runtime, device=args.device)
     trial = Trial(resolver, args.corpora, args.split, args.texts)
     names = args.only or [n for n in TESTS if args.split == "test" or n not in WITHOUT_DEV]
     report = {}

@@ -31,21 +31,21 @@ Job = Callable[[], object]
 Text = list[list[str]]
 
 
-def baseline(texts: list[Text]) -> Job:
-    """The forward pass alone. Short texts go in batches of 16, sorted by length."""
+def baseline(texts: list[Text], device: str) -> Job:
+    """The forward pass alone. Short texts, and all on a GPU, go in batches of 16 by length."""
     segmenter = Segmenter(AutoTokenizer.from_pretrained(BASELINE), 512)
-    network = AutoModel.from_pretrained(BASELINE, add_pooling_layer=False).eval()
+    network = AutoModel.from_pretrained(BASELINE, add_pooling_layer=False).eval().to(device)
     rows = [
         torch.tensor(segmenter.prefix + segment.subwords + segmenter.suffix)
         for text in texts
         for segment in segmenter(text)
     ]
-    size = 16 if statistics.median(map(len, rows)) < 128 else 1
+    size = 16 if statistics.median(map(len, rows)) < 128 or device != "cpu" else 1
     batches = [
-        torch.nn.utils.rnn.pad_sequence(batch, batch_first=True, padding_value=1)
+        torch.nn.utils.rnn.pad_sequence(batch, batch_first=True, padding_value=1).to(device)
         for batch in chunked(sorted(rows, key=len), size)
     ]
-    return torch.no_grad()(lambda: [network(ids, ids != 1) for ids in batches])
+    return torch.no_grad()(lambda: [network(ids, ids != 1)[0][0, 0].cpu() for ids in batches])
 
 
 def seconds(jobs: dict[str, Job], rounds: int) -> dict[str, float]:
@@ -59,9 +59,9 @@ def seconds(jobs: dict[str, Job], rounds: int) -> dict[str, float]:
     return {name: statistics.median(taken[1:]) for name, taken in times.items()}
 
 
-def throughput(texts: list[Text], resolvers: dict, rounds: int) -> dict[str, dict[str, float]]:
+def throughput(texts: list[Text], resolvers: dict, rounds: int, device: str) -> dict[str, dict]:
     raw = [" ".join(word for sentence in text for word in sentence) for text in texts]
-    jobs = {"baseline": baseline(texts)}
+    jobs = {"baseline": baseline(texts, device)}
     jobs |= {name: lambda own=own: list(own.pipe(raw)) for name, own in resolvers.items()}
     words, taken = sum(len(text.split()) for text in raw), seconds(jobs, rounds)
     return {
@@ -90,6 +90,7 @@ def main() -> None:
     parser.add_argument("litbank", type=Path)
     parser.add_argument("--models", nargs="+", default=["english"])
     parser.add_argument("--runtimes", nargs="+", default=["auto"])
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--documents", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
@@ -98,16 +99,17 @@ def main() -> None:
     long = [document.sentences for document in documents]
     short = [pair for text in long for pair in chunked(text, 2)]
     resolvers = {
-        f"{model} {runtime}": coref_plugin.load(model, runtime=runtime)
+        f"{model} {runtime}": coref_plugin.load(model, runtime=runtime, device=args.device)
         for model in args.models
         for runtime in args.runtimes
     }
     report = {
         "threads": torch.get_num_threads(),
-        "long documents": throughput(long, resolvers, args.rounds),
-        "two-sentence texts": throughput(short, resolvers, args.rounds),
-        "start-up": start_up(args.models[0], args.rounds),
+        "long documents": throughput(long, resolvers, args.rounds, args.device),
+        "two-sentence texts": throughput(short, resolvers, args.rounds, args.device),
     }
+    if args.device == "cpu":
+        report["start-up"] = {model: start_up(model, args.rounds) for model in args.models}
     print(json.dumps(report, indent=2))
 
 
