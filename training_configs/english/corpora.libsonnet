@@ -7,22 +7,18 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
   // Added to a corpus: most of a document, or a few sentences such as a user might type.
   long(max_words):: {
     augmentations: [
-      { type: 'excerpts', min_words: 150, max_words: max_words, name_pronouns: true },
+      { type: 'excerpts', min_words: 300, max_words: max_words, name_pronouns: true },
       sometimes('drop_speakers', 0.2),
     ] + typed(0.02),
   },
-  short:: {
-    augmentations: [
-      { type: 'excerpts', min_words: 6, max_words: 50, name_pronouns: true, with_pronoun: true },
-      sometimes('join', 0.3),
-      sometimes('drop_speakers', 0.5),
-    ] + typed(0.08),
-  },
-  // For the second stage: as `short`, but a dialogue keeps its speakers.
   local excerpts = { type: 'excerpts', min_words: 8, max_words: 60, name_pronouns: true, with_pronoun: true },
-  local spoken = [sometimes('drop_speakers', 0.7) { keep_dialogues: true }] + typed(0.08),
-  brief:: { augmentations: [excerpts, sometimes('join', 0.2)] + spoken },
-  new_subjects:: { augmentations: [excerpts { min_words: 15 }, { type: 'new_subject' }] + spoken },
+  local brief(steps) = {
+    augmentations: steps + [sometimes('drop_speakers', 0.7) { keep_dialogues: true }] + typed(0.08),
+  },
+  short:: brief([excerpts, sometimes('join', 0.2), sometimes('recast', 0.4)]),
+  new_subjects:: brief([excerpts { min_words: 15 }, { type: 'new_subject', copies: 3 }, sometimes('recast', 0.3)]),
+  genders:: brief([excerpts { min_words: 10, max_words: 60 }, sometimes('join', 0.15), { type: 'crossed_genders', copies: 4 }]),
+  coordinations:: brief([excerpts, { type: 'coordination', copies: 3 }]),
 
   gum: {
     data: 'gum',
@@ -32,6 +28,9 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     parallel: { ontogum: { dataset_reader: { format: 'conll' }, conventions: 'ontonotes', singletons: false } },
   },
   litbank: { data: 'litbank', dataset_reader: { format: 'litbank', fold: 0 }, conventions: 'litbank' },
+  // LitBank links people as OntoNotes would, and says nothing of most other things.
+  people: self.litbank { conventions: 'ontonotes', partial: true },
+  craft: { conventions: '_craft', singletons: false, loss_weight: 0.6 },
   tne: {
     data: 'tne',
     conventions: '_tne',
@@ -42,6 +41,7 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
   // These two label one link a text, which has to be heard among the other corpora's many.
   // What they exclude shares ten words or more with a test text.
   gap: {
+    data: 'gap',
     dataset_reader: { format: 'gap', exclude: ['development-756'] },
     conventions: 'ontonotes',
     partial: true,
@@ -61,6 +61,9 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     ontogum: root('GUM') + '/coref/ontogum/conll',
     litbank: root('LITBANK') + '#train',
     tne: root('TNE') + '/train.jsonl',
+    craft: root('CRAFT') + '/train.jsonl',
+    silver: root('SILVER') + '/ontonotes',
+    silver_gum: root('SILVER') + '/gum',
     gap: root('GAP') + '/gap-development.tsv',
     winobias: [
       '%s/dev_type%d_%s_stereotype.v4_auto_conll' % [root('WINOBIAS'), type, side]

@@ -1,0 +1,9 @@
+// From xlm-roberta-base, on English alone.
+local stage = import 'stage.libsonnet';
+
+stage.run(
+  stage.preset { learning_rate:: 2e-3, trainer+: { learning_rate_scheduler+: { ratio: 3 } } },
+  stage.english(100),
+  steps=600,
+  seed=1,
+)

@@ -1,0 +1,22 @@
+// Spanish, with 0 and 10 documents. Set LANGUAGES_ROOT, and SOURCE_ARCHIVE to what
+// multilingual/without_spanish.jsonnet trained.
+local continued = import '../lib/continued.libsonnet';
+local stage = import '../multilingual/stage.libsonnet';
+
+local root = std.extVar('LANGUAGES_ROOT') + '/es';
+local run(preset, source=null) = continued(preset, { type: 'coref_documents' }, root, source);
+
+{
+  title: 'A language that the source never saw',
+  seeds: [1, 2, 3],
+  test: { data_path: root + '#test', singletons: 'drop' },
+  variants: [
+    { name: 'from seven other languages', sizes: [0, 10], min_steps: 100, config: run(stage.preset, std.extVar('SOURCE_ARCHIVE')) },
+    {
+      name: 'from scratch',
+      sizes: [10],
+      min_steps: 240,
+      config: run(stage.preset) + { model+: { singletons: false, mention_threshold: -2 }, trainer+: { optimizer: stage.preset.trainer.optimizer } },
+    },
+  ],
+}
