@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from coref_plugin._util.files import AnyPath, atomic_path
 from coref_plugin.archive.manifest import MANIFEST, Manifest, read_member
+from coref_plugin.archive.unpacking import CONFIG
 from coref_plugin.errors import CorefError
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-CONFIG = "config.json"
 HISTORY = "documents.json"  # what adaptation trained on and held out; absent without it
 ENCODER = "encoder"  # the encoder's config and tokenizer; absent when slim
 WEIGHTS = "weights.th"

@@ -1,6 +1,7 @@
 """Finding an archive, and unpacking it with care. Nothing here imports torch or AllenNLP."""
 
 import gzip
+import json
 import os
 import tarfile
 import zlib
@@ -8,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from coref_plugin._util.files import AnyPath
 from coref_plugin.errors import CorefError
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
+CONFIG = "config.json"
 
 MAX_BYTES = 20 * 10**9
 MAX_MEMBERS = 10_000
@@ -54,6 +57,20 @@ def stamp(name_or_path: AnyPath) -> tuple[tuple[int, int], ...]:
     path = locate(name_or_path)
     files = sorted(path.glob("*.th")) if path.is_dir() else [path]
     return tuple((file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+
+
+def model_keys(name_or_path: AnyPath) -> dict[str, Any]:
+    """The config's `model`, without unpacking. Empty if it cannot be read: loading says why."""
+    path = locate(name_or_path)
+    try:
+        if path.is_dir():
+            return dict(json.loads((path / CONFIG).read_bytes())["model"])
+        with tarfile.open(path) as archive:
+            member = next(each for each in archive if PurePosixPath(each.name).parts == (CONFIG,))
+            file: Any = archive.extractfile(member)
+            return dict(json.loads(file.read(ANY_GROWTH_UP_TO))["model"])
+    except (*DAMAGE, OSError, ValueError, LookupError, TypeError, AttributeError, StopIteration):
+        return {}
 
 
 @contextmanager

@@ -20,7 +20,8 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language",
         metavar="CODE",
-        help="the tokeniser for raw text (default: en), or the language to take from a corpus",
+        help="the language of raw text, such as de, or auto to identify it (default: en, or the "
+        "model's); or the language to take from a corpus",
     )
     parser.add_argument(
         "--relation",

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from coref_plugin.document import CharSpan, Document, Span
+from coref_plugin.text import names as foreign
 from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.english.names import best_name, names_of, short_form
 from coref_plugin.text.english.words import is_a, starts_sentence, tokens
+from coref_plugin.text.identification import language_of
 from coref_plugin.text.spans import with_text
 
 
@@ -36,11 +38,13 @@ class Cluster:
     type: str | None = None
     """Such as "person" or "place". None for a model that predicts no types."""
     _cast: Cast | None = field(default=None, repr=False, compare=False)
+    _language: str = field(default="en", repr=False, compare=False)
 
     @property
     def name(self) -> str:
         """The cast's name for it, or else its fullest name, or else its first description."""
-        return self._names[0] if self._names else short_form(self.representative.text)
+        shortened = short_form if self._language == "en" else foreign.short_form
+        return self._names[0] if self._names else shortened(self.representative.text)
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -51,12 +55,18 @@ class Cluster:
     def pronouns(self) -> tuple[str, ...]:
         """The personal pronouns among its mentions, from the most used."""
         words = (mention.text.lower() for mention in self)
+        if self._language != "en":
+            closed = Counter(word for word in words if foreign.is_pronoun(word, self._language))
+            return tuple(word for word, _ in closed.most_common())
         personal = (word for word in words if is_a(word, "replaceable", "participant"))
         return tuple("I" if word == "i" else word for word, _ in Counter(personal).most_common())
 
     @cached_property
     def _names(self) -> list[str]:
-        names = names_of([(mention.text, mention._opens_sentence) for mention in self])
+        if self._language == "en":
+            names = names_of([(mention.text, mention._opens_sentence) for mention in self])
+        else:
+            names = foreign.names_of((mention.text for mention in self), self._language)
         if self._cast:
             members = (self._cast.member(tokens(short_form(each.text))) for each in self)
             if member := next(filter(None, members), None):
@@ -90,6 +100,7 @@ def cluster_of(
     confidences: Mapping[Span, float],
     type: str | None,
     cast: Cast | None,
+    language: str,
     earlier: Cluster | None = None,
 ) -> Cluster:
     """`earlier` holds mentions of the same entity that come before these."""
@@ -101,15 +112,20 @@ def cluster_of(
     new = tuple(mentions.values())
     if earlier:
         mentions[earlier.representative.start, earlier.representative.end] = earlier.representative
-    representative = mentions[best_name(text, list(mentions)) or min(mentions)]
-    return Cluster(earlier.mentions + new if earlier else new, representative, type, cast)
+    if language == "en":
+        best = mentions[best_name(text, list(mentions)) or min(mentions)]
+    else:
+        ordered = [mentions[span] for span in sorted(mentions)]
+        best = ordered[foreign.best_name([each.text for each in ordered], language)]
+    return Cluster(earlier.mentions + new if earlier else new, best, type, cast, language)
 
 
 def clusters_of(
-    document: Document, confidences: Mapping[Span, float], cast: Cast | None
+    document: Document, confidences: Mapping[Span, float], cast: Cast | None, language: str
 ) -> list[Cluster]:
     spaced = with_text(document)
+    text, language = spaced.text or "", language_of(spaced.text or "", language).lower()
     return [
-        cluster_of(spans, spaced.text or "", spaced.offsets or [], confidences, type, cast)
+        cluster_of(spans, text, spaced.offsets or [], confidences, type, cast, language)
         for spans, type in zip(document.clusters, document.cluster_types, strict=True)
     ]

@@ -39,10 +39,9 @@ def load(
     encoder_folder: a copy of a slim archive's encoder, to use instead of the model hub's.
     """
     settings = name_or_archive, runtime, device, encoder_folder
-    return Resolver(
-        SharedModel(load_model(*settings), Origin.of(*settings)),
-        lasting_name(name_or_archive) in bundled(),
-    )
+    model = load_model(*settings)
+    english_only = lasting_name(name_or_archive) in bundled() and model.language == "en"
+    return Resolver(SharedModel(model, Origin.of(*settings)), english_only)
 
 
 class Resolver:
@@ -50,7 +49,7 @@ class Resolver:
 
     singletons: keep entities that are mentioned once.
     threshold: the score that a link must beat. Above 0 links are fewer and surer; below, more.
-    language: the tokeniser for raw text, such as "zh" or "ar".
+    language: that of the text, such as "zh", or "auto" to identify it. By default, the model's.
     conventions: whose guidelines to follow: one of `conventions`, or else the model's default.
     find_speakers: read who speaks from raw text, such as turns that begin "Ana:".
     cast: the known entities, as names with their aliases, or the path of a file that lists them.
@@ -79,12 +78,13 @@ class Resolver:
         mentions: GivenMentions | None = None,
         singletons: bool = False,
         threshold: float = 0.0,
-        language: str = "en",
+        language: str | None = None,
         conventions: str | None = None,
         find_speakers: bool = True,
         cast: GivenCast | None = None,
     ) -> Result:
         options = self._options(singletons, threshold, mentions is not None, conventions, cast)
+        language = self._language(language)
         read = to_document(document, language, mentions, find_speakers=find_speakers)
         (result,) = self._resolve([read], options, language)
         return result
@@ -97,7 +97,7 @@ class Resolver:
         given_mentions: bool = False,
         singletons: bool = False,
         threshold: float = 0.0,
-        language: str = "en",
+        language: str | None = None,
         conventions: str | None = None,
         find_speakers: bool = True,
         cast: GivenCast | None = None,
@@ -112,6 +112,7 @@ class Resolver:
         options = self._options(
             singletons, threshold, given_mentions or mentions is not None, conventions, cast
         )
+        language = self._language(language)
         return self._resolve(
             _documents(documents, mentions, language, find_speakers), options, language
         )
@@ -122,7 +123,7 @@ class Resolver:
         given_mentions: bool = False,
         singletons: bool = False,
         threshold: float = 0.0,
-        language: str = "en",
+        language: str | None = None,
         conventions: str | None = None,
         find_speakers: bool = True,
         cast: GivenCast | None = None,
@@ -131,7 +132,10 @@ class Resolver:
         options = self._options(singletons, threshold, given_mentions, conventions, cast)
         if not hasattr(self._model, "stream"):
             raise CorefError("a c2f model reads a document whole, so it has no stream")
-        return Stream(self._shared, options, language, find_speakers)
+        return Stream(self._shared, options, self._language(language), find_speakers)
+
+    def _language(self, given: str | None) -> str:
+        return given or getattr(self._model, "language", "en")
 
     def _options(
         self,
@@ -181,8 +185,8 @@ class Resolver:
         if code := other_language(document.words):
             self._to_identify = 0
             logger.warning(
-                "this text seems not to be English (%s), and the model knows English alone. For "
-                "another language, train on a multilingual encoder: see `coref init`",
+                "this text seems not to be English (%s), and the model knows English alone. Use "
+                "the model `multilingual`",
                 code,
             )
 

@@ -11,6 +11,7 @@ from coref_plugin.inference.entities import Cluster, Quotation, cluster_of, clus
 from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.english.resolved_text import Edit, Rewriter
 from coref_plugin.text.english.words import is_a
+from coref_plugin.text.identification import language_of
 from coref_plugin.text.spans import checked_bounds, with_text
 
 
@@ -28,7 +29,7 @@ class Result:
     ) -> None:
         self.document: Document = document
         self._confidences = confidences
-        self._language = language
+        self._language_setting = language
         self._singletons = singletons
         self._cast = cast
         self._min_confidence = min_confidence
@@ -43,6 +44,11 @@ class Result:
         return self._spaced.text or ""
 
     @cached_property
+    def language(self) -> str:
+        """The code that was given, or that was identified; "xx" for one that has no tokeniser."""
+        return language_of(self.text, self._language_setting).lower()
+
+    @cached_property
     def words(self) -> list[str]:
         return self.document.words
 
@@ -52,7 +58,7 @@ class Result:
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        return clusters_of(self._spaced, self._confidences, self._cast)
+        return clusters_of(self._spaced, self._confidences, self._cast, self.language)
 
     @cached_property
     def quotations(self) -> list[Quotation]:
@@ -62,7 +68,7 @@ class Result:
         for first, last, who in self.document.quotations or ():
             if who and who not in known:
                 known[who] = cluster_of(
-                    [who], self.text, offsets, self._confidences, None, self._cast
+                    [who], self.text, offsets, self._confidences, None, self._cast, self.language
                 )
             start, end = offsets[first][0], offsets[last][1]
             found.append(Quotation(self.text[start:end], start, end, known[who] if who else None))
@@ -106,7 +112,7 @@ class Result:
         document = with_text(self._without_unsure_links(least))
         voices = list(map(self._speaker, document.clusters)) if speakers else None
         clusters = document.char_clusters or []
-        return Rewriter(self.text, clusters, self._language, descriptions, voices)
+        return Rewriter(self.text, clusters, self.language, descriptions, voices)
 
     def _speaker(self, cluster: list[Span]) -> str | None:
         """Who says its "I"."""
@@ -141,9 +147,8 @@ class Result:
         from coref_plugin.inference.page import render
         from coref_plugin.inference.page.view import view
 
-        return "".join(
-            render([view(self.document, gold, self._singletons, self._cast)], whole_page=whole_page)
-        )
+        shown = view(self.document, gold, self._singletons, self._cast, self.language)
+        return "".join(render([shown], whole_page=whole_page))
 
     def __repr__(self) -> str:
         return f"Result({self.clusters})"

@@ -49,7 +49,8 @@ class CorefComponent:
         while batch := list(islice(docs, batch_size)):
             sentences = [_sentences(doc) for doc in batch]
             documents = map(_document, batch, sentences)
-            results = self._resolver.pipe(documents, **self._options)
+            language = batch[0].lang_ if batch[0].lang_ != "xx" else None
+            results = self._resolver.pipe(documents, language=language, **self._options)
             for doc, each, result in zip(batch, sentences, results):
                 self._annotate(doc, [token.i for s in each for token in s], result.clusters)
             yield from batch

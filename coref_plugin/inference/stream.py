@@ -90,7 +90,7 @@ class _SoFar(Result):
         min_confidence: float,
     ) -> None:
         self._fed, self._found, self._confidences = fed, found, confidences
-        self._language, self._singletons = language, singletons
+        self._language_setting, self._singletons = language, singletons
         self._cast, self._min_confidence = cast, min_confidence
         self._parts, self._words = len(fed.parts), len(fed.offsets)
         self._characters = len(fed.text)
@@ -129,9 +129,10 @@ class _SoFar(Result):
             and [(known.mentions[-1].first, known.mentions[-1].last)] != spans[done - 1 : done]
         ):
             known, done = None, 0  # it is from a later result
+        if known and known._language != self.language:  # more text has changed the guess
+            known, done = None, 0
         if known is None or done < len(spans):
-            known = cluster_of(
-                spans[done:], fed.text, fed.offsets, self._confidences, type, self._cast, known
-            )
+            settings = self._confidences, type, self._cast, self.language
+            known = cluster_of(spans[done:], fed.text, fed.offsets, *settings, known)
             fed.clusters[spans[0]] = known
         return known

@@ -68,6 +68,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         narrative: bool = False,
         nested_repeats: bool = True,
         replacement_threshold: float = 0.0,
+        language: str = "en",
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -90,6 +91,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.narrative = narrative
         self.nested_repeats = nested_repeats
         self.replacement_threshold = replacement_threshold
+        self.language = language
         self.singletons = singletons
         self.gold_mentions = gold_mentions
         self.spans_per_word = spans_per_word

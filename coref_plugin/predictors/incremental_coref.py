@@ -21,7 +21,7 @@ class IncrementalCorefPredictor(Predictor):
 
     singletons: whether to keep entities that are mentioned once; by default, as in training.
     threshold: the score that a link must beat.
-    language: the tokeniser for raw text.
+    language: the tokeniser for raw text; by default, the model's.
     conventions: whose guidelines to follow, for a model that knows several.
     find_speakers: whether to read who speaks from raw text.
     """
@@ -33,13 +33,13 @@ class IncrementalCorefPredictor(Predictor):
         frozen: bool = True,
         singletons: bool | None = None,
         threshold: float = 0.0,
-        language: str = "en",
+        language: str | None = None,
         conventions: str | None = None,
         find_speakers: bool = True,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self._options = Options(singletons=singletons, threshold=threshold, conventions=conventions)
-        self._language = language
+        self._language = language or getattr(model, "language", "en")
         self._find_speakers = find_speakers
         if getattr(model, "configured_runtime", None) == "auto":  # training and scoring use torch
             model.set_runtime("auto")

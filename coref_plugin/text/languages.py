@@ -8,7 +8,7 @@ from coref_plugin.errors import CorefError
 
 # A tokeniser remembers each word it has seen. Past this many, a new one is made.
 VOCABULARY = 100_000
-_OTHER_CODES = {"no": "nb"}
+OTHER_CODES = {"no": "nb"}
 
 
 def pipeline(language: str) -> Any:
@@ -19,11 +19,25 @@ def pipeline(language: str) -> Any:
 
 
 @cache
+def has_rules(language: str) -> bool:
+    try:
+        return pipeline(language) is not None
+    except CorefError:
+        return False
+
+
+@cache
+def function_words(language: str) -> frozenset[str]:
+    """spaCy's stop words. They hold the pronouns and articles."""
+    return frozenset(pipeline(language).Defaults.stop_words if has_rules(language) else ())
+
+
+@cache
 def _pipeline(language: str) -> Any:
     try:
         if not re.fullmatch(r"[A-Za-z]{2,3}", language):
             raise ImportError("expected a code such as en, zh or ar")
-        blank = _blank(_OTHER_CODES.get(language.lower(), language.lower()))
+        blank = _blank(OTHER_CODES.get(language.lower(), language.lower()))
     except ImportError as error:
         raise CorefError(f"spaCy has no tokeniser for the language {language!r}: {error}") from None
     blank.add_pipe("sentencizer")

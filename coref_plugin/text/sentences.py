@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from coref_plugin.document import CharSpan
 from coref_plugin.limits import check_unicode
+from coref_plugin.text.identification import language_of
 from coref_plugin.text.languages import pipeline
 
 LINE_END = re.compile(r"\r\n?|\n")
@@ -33,6 +34,7 @@ def sentences_of_text(text: str, words: list[CharSpan], language: str) -> list[l
 
 def sentences_of_words(words: Sequence[str], language: str) -> list[list[str]]:
     check_unicode("".join(words))
+    language = language_of(words, language)
     return _split(words, set(_starts(_marked([word or " " for word in words], language))))
 
 

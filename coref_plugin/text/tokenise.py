@@ -12,6 +12,7 @@ from coref_plugin import limits
 from coref_plugin._util.change_counts import Changes
 from coref_plugin.document import CharSpan, Document
 from coref_plugin.errors import CorefError
+from coref_plugin.text.identification import language_of
 from coref_plugin.text.languages import pipeline
 from coref_plugin.text.layout import without_layout
 from coref_plugin.text.offsets import CharClusters, document_over, split_at, with_mentions
@@ -45,6 +46,7 @@ def tokenise(
     limits.check_unicode(text)
     if len(text) > limits.WORDS and len(text.split(maxsplit=limits.WORDS)) > limits.WORDS:
         raise CorefError(limits.TOO_MANY_WORDS)
+    language = language_of(text, language)
     tokenizer = pipeline(language).tokenizer
     plain, transcript = without_layout(text, language, find_speakers)
     cuts = sorted({edge for found in IDEOGRAPH.finditer(plain.text) for edge in found.span()})

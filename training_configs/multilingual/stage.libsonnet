@@ -24,6 +24,7 @@ local languages = {
       // A language has one corpus, and so the text itself says whose guidelines hold.
       conventions: { native: { singletons: false }, _gum: {}, _litbank: {}, _tne: {} },
       default_conventions: 'native',
+      language: 'auto',
     },
   },
 

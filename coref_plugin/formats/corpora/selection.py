@@ -7,6 +7,7 @@ from pathlib import Path
 
 from coref_plugin.document import Document
 from coref_plugin.formats.request import Request
+from coref_plugin.text.identification import AUTO
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def in_language(
 ) -> list[Path]:
     """The files in the language asked for. A file whose path names none is always kept."""
     present = sorted({language for file in files if (language := language_of(file))})
-    if request.language is None:
+    if request.language is None or request.language == AUTO:
         if len(present) > 1:
             logger.warning(
                 '%s: reading %s together; choose one with --language, or a reader\'s "language"',

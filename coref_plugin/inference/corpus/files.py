@@ -8,7 +8,7 @@ from typing import Any
 
 from coref_plugin import formats
 from coref_plugin._util.files import STANDARD, AnyPath, is_stream, same_file
-from coref_plugin.archive.unpacking import lasting_name, locate
+from coref_plugin.archive.unpacking import lasting_name, locate, model_keys
 from coref_plugin.errors import CorefError, OverwriteError
 from coref_plugin.formats.writing import by_suffix, writes_folder
 from coref_plugin.inference.corpus.job import Job, Summary
@@ -19,6 +19,7 @@ from coref_plugin.inference.corpus.shards import write_shards
 from coref_plugin.inference.inputs import GivenCast, to_cast
 from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME
 from coref_plugin.text.english.resolved_text import require_english
+from coref_plugin.text.identification import AUTO
 
 
 def predict_files(
@@ -59,19 +60,24 @@ def predict_files(
     if worker.count > 1 and any(map(is_stream, [*paths, output])):
         raise CorefError("under torchrun, the input and the output (-o) must be files")
     locate(model)
+    language = reading.get("language") or model_keys(model).get("language", "en")
+    if language != "en":
+        reading["language"] = language
     if to != "resolved" and (descriptions or speakers or min_confidence is not None):
         raise CorefError("--descriptions, --speakers and --min-confidence go with --to resolved")
     if isinstance(cast, str | os.PathLike) and same_file(cast, output):
         raise OverwriteError(Path(cast))
     cast = to_cast(cast, reading.get("encoding"))
     writer = _writer(to, gold, singletons, paths, output, reading)
-    writer = replace(writer, cast=cast, descriptions=descriptions, speakers=speakers)
+    writer = replace(
+        writer, cast=cast, descriptions=descriptions, speakers=speakers, language=language
+    )
     options: dict[str, Any] = {
         "singletons": singletons,
         "threshold": threshold,
         "conventions": conventions,
     }
-    options |= {"cast": cast, "given_mentions": given_mentions}
+    options |= {"cast": cast, "given_mentions": given_mentions, "language": language}
     device = f"cuda:{worker.local_rank}" if device == "cuda" else device
     predict = Prediction(
         lasting_name(model),
@@ -141,7 +147,7 @@ def _writer(
     output: AnyPath,
     reading: dict[str, Any],
 ) -> Writer:
-    if format == "resolved":
+    if format == "resolved" and reading.get("language") != AUTO:
         require_english(reading.get("language") or "en")
     if gold is None:
         return Writer(format)

@@ -59,6 +59,7 @@ class Writer:
     cast: Cast | None = None
     descriptions: bool = False
     speakers: bool = False
+    language: str = "en"
 
     def write(self, documents: Iterable[Document], path: AnyPath) -> None:
         if self.format in formats.WRITABLE:
@@ -84,7 +85,8 @@ class Writer:
         table.writerow(["id", "name", "type", "aliases", "pronouns", "count", "first_offset"])
         changes = Changes()
         for document in documents:
-            for entity in sorted(clusters_of(document, {}, self.cast), key=len, reverse=True):
+            entities = clusters_of(document, {}, self.cast, self.language)
+            for entity in sorted(entities, key=len, reverse=True):
                 lists = "; ".join(entity.aliases), "; ".join(entity.pronouns)
                 row = (
                     document.id,
@@ -102,7 +104,8 @@ class Writer:
         from coref_plugin.inference.page.view import view
 
         return render(
-            view(each, self._gold_of(each), self.singletons, self.cast) for each in documents
+            view(each, self._gold_of(each), self.singletons, self.cast, self.language)
+            for each in documents
         )
 
     def _gold_of(self, document: Document) -> Document | None:

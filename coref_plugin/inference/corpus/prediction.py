@@ -11,6 +11,8 @@ from coref_plugin._util.progress import quiet_libraries
 from coref_plugin.archive.unpacking import stamp
 from coref_plugin.document import Document
 from coref_plugin.inference.resolver import Resolver, load
+from coref_plugin.inference.result import Result
+from coref_plugin.text.english.resolved_text import require_english
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,16 @@ class Prediction:
     def __call__(self, documents: list[Document]) -> Iterator[Document]:
         results = self._resolver.pipe(documents, **self.options)
         if self.for_resolved_text:
-            return (result._without_unsure_links(self.min_confidence) for result in results)
+            return map(self._sure, results)
         return (result.document for result in results)
 
     def identity(self) -> str:
         own = self.runtime, self.options, self.for_resolved_text, self.min_confidence
         return repr((stamp(self.model), *own))
+
+    def _sure(self, result: Result) -> Document:
+        require_english(result.language)
+        return result._without_unsure_links(self.min_confidence)
 
     @cached_property
     def _resolver(self) -> Resolver:

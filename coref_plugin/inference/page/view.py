@@ -96,6 +96,7 @@ def view(
     gold: Document | None = None,
     singletons: bool = True,
     cast: Cast | None = None,
+    language: str = "en",
 ) -> View:
     """Without `singletons`, gold entities of one mention are not counted as missed."""
     shown = with_text(document)
@@ -103,7 +104,7 @@ def view(
     if document.text is None:
         result.text = _sentence_a_line(shown)
     clusters = shown.char_clusters or []
-    for cluster in clusters_of(shown, {}, cast):
+    for cluster in clusters_of(shown, {}, cast, language):
         entity = result.add_entity(cluster)
         result.marks += [Mark((mention.start, mention.end), entity) for mention in cluster]
     if gold is not None:
