@@ -195,7 +195,7 @@ class TransformerEncoder(nn.Module, FromParams):
         if not trained:
             return list(map(torch.cat, frozen))
         ids, mask = self._inputs(segments)
-        below = pad_sequence(list(frozen.pop()), batch_first=True).to(ids.device).float()
+        below = pad_sequence(list(frozen.pop()), batch_first=True).to(ids.device)
         skipping = layer_stack.skipping(self._stack[: self._frozen_depth], below, self._gives_tuple)
         with self._training_arithmetic(), skipping:
             states = self._hidden_states(ids, mask)
@@ -218,7 +218,7 @@ class TransformerEncoder(nn.Module, FromParams):
                     states = states or self._hidden_states(*self._inputs([segment]))
                 output = self._pool([states[layer]], [segment])[0] if pooled else states[layer][0]
                 output = self._cache.put(key, output)
-            outputs.append(output)
+            outputs.append(output.float())  # bfloat16 autocast refuses to join float16
         return outputs
 
     def _training_arithmetic(self) -> AbstractContextManager[None]:
