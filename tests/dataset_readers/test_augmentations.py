@@ -6,9 +6,11 @@ from allennlp.common import Params
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from coref_plugin.dataset_readers import coordinations, people  # noqa: F401 (they register)
 from coref_plugin.dataset_readers.antecedents import name_stranded_pronouns
 from coref_plugin.dataset_readers.augmentations import Augmentation
 from coref_plugin.dataset_readers.examples import Example
+from coref_plugin.dataset_readers.invented_people import _given_names, _words
 from coref_plugin.dataset_readers.new_subjects import NewSubject
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
@@ -72,14 +74,7 @@ def test_a_person_with_no_name_gets_one_of_the_right_gender():
     part = named(example("She ran . | Rain hit her .", [[(0, 0), (5, 5)]]))
     ((name,),) = shown(part)
     assert part.document.words == ["Rain", "hit", name, "."]
-    assert (
-        name.lower()
-        in tiny.ROOT.joinpath("coref_plugin/text/english/word_lists/female_names.txt")
-        .read_text()
-        .lower()
-        .replace(",", " ")
-        .split()
-    )
+    assert name in _given_names("female")
 
 
 def test_joined_texts_share_no_entity():
@@ -123,3 +118,54 @@ def test_a_new_subject_takes_over_the_later_pronouns():
     found, *_ = NewSubject()([story("Tom"), story("Ivo")] * 5, Random(0))
     assert {found.document.words[0], found.document.words[4]} == {"Tom", "Ivo"}
     assert found.annotations[0].clusters == [[(0, 0), (2, 2)], [(4, 4), (6, 6)]]
+
+
+def typed(text, clusters, type="person"):
+    types = {span: type for cluster in clusters for span in cluster}
+    return Example(example(text).document, [Annotation(clusters, types=types)])
+
+
+def gender(phrase):
+    words, found = phrase.lower().split(), set()
+    for name, own in (("female", "she her herself mrs. ms. miss"), ("male", "he him his mr.")):
+        known = {*own.split(), *map(str.lower, _given_names(name)), *_words(f"{name}_nouns")}
+        found |= {name} if known.intersection(words[:1] if words[0] != "the" else words) else set()
+    return found
+
+
+def test_a_recast_person_has_pronouns_that_fit_the_new_name():
+    text = typed("Mira fed her cat | It bit her", [[(0, 0), (2, 2), (6, 6)]])
+    seen = set()
+    for each in apply([text], type="recast", copies=40):
+        ((name, *pronouns),) = shown(each)
+        assert gender(pronouns[0]) <= gender(name)
+        seen.add(tuple(pronouns))
+    assert seen == {("her", "her"), ("his", "him")}
+
+
+def test_nobody_is_recast_where_a_pronoun_is_unmarked():
+    text = typed("Mira fed her cat", [[(0, 0)]])
+    assert apply([text], type="recast") == [text]
+
+
+def test_with_crossed_genders_only_gender_tells_who_is_meant():
+    text = typed("Tom met Ivo | He lost his hat", [[(0, 0), (3, 3), (5, 5)], [(2, 2)]])
+    antecedents = set()
+    for each in apply([text], type="crossed_genders", copies=40):
+        (other,), (name, *pronouns) = sorted(shown(each), key=len)
+        assert pronouns in (["He", "his"], ["She", "her"])
+        assert gender(pronouns[0]) <= gender(name) and gender(other) - gender(pronouns[0])
+        antecedents.add(" ".join(each.document.words).startswith(name))
+    assert antecedents == {True, False}
+
+
+def test_a_coordination_is_the_antecedent_and_each_part_a_singleton():
+    text = typed("The guests left | They were tired", [[(0, 1), (3, 3)]])
+    (found,) = apply([text], type="coordination")
+    (both, they), (one,), (other,) = shown(found)
+    assert (both, they) == (f"{one} and {other}", "They")
+
+
+@pytest.mark.parametrize("kind", ["crossed_genders", "coordination"])
+def test_an_example_that_does_not_suit_is_left_out(kind):
+    assert apply([typed("Mira hurt herself", [[(0, 0), (2, 2)]])], type=kind, copies=3) == []

@@ -6,6 +6,7 @@ import torch
 
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.models.batches import batches
 from coref_plugin.models.losses import _cut_into, passage_losses
 from coref_plugin.models.stream import Options
 from coref_plugin.modules.supervision import Annotation, Supervision
@@ -67,6 +68,12 @@ def test_a_partial_mention_takes_the_bounds_that_the_model_found():
     assert supervision.widen((2, 2), [(0, 5), (1, 2), (3, 3)]) == (1, 2)
     assert supervision.widen((7, 7), [(1, 2)]) == (7, 7)
     assert supervision.gold_joins([(1, 2), (2, 2), (7, 7)], [0, 1, 2]) == [0, 1, 0]
+
+
+def test_no_link_joins_two_texts_of_one_pack(flat):
+    example = TEXT, [Annotation([[(0, 0), (3, 3)]])]
+    assert len(next(batches(flat, [example] * 2))) == 1
+    assert loss(flat, example, example).item() == pytest.approx(2 * loss(flat, example).item())
 
 
 def test_texts_and_annotations_share_the_encoder_but_not_their_losses():
