@@ -5,9 +5,9 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
 
 {
   // Added to a corpus: most of a document, or a few sentences such as a user might type.
-  long(max_words):: {
+  long(max_words, min_words=150):: {
     augmentations: [
-      { type: 'excerpts', min_words: 300, max_words: max_words, name_pronouns: true },
+      { type: 'excerpts', min_words: min_words, max_words: max_words, name_pronouns: true },
       sometimes('drop_speakers', 0.2),
     ] + typed(0.02),
   },
@@ -19,6 +19,18 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
   new_subjects:: brief([excerpts { min_words: 15 }, { type: 'new_subject', copies: 3 }, sometimes('recast', 0.3)]),
   genders:: brief([excerpts { min_words: 10, max_words: 60 }, sometimes('join', 0.15), { type: 'crossed_genders', copies: 4 }]),
   coordinations:: brief([excerpts, { type: 'coordination', copies: 3 }]),
+  // Stages 1 and 2 keep a text's people as they are.
+  as_written:: {
+    snippets: {
+      augmentations: [
+        excerpts { min_words: 6, max_words: 50 },
+        sometimes('join', 0.3),
+        sometimes('drop_speakers', 0.5),
+      ] + typed(0.08),
+    },
+    short: brief([excerpts, sometimes('join', 0.2)]),
+    new_subjects: brief([excerpts { min_words: 15 }, { type: 'new_subject' }]),
+  },
 
   gum: {
     data: 'gum',
@@ -30,7 +42,6 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
   litbank: { data: 'litbank', dataset_reader: { format: 'litbank', fold: 0 }, conventions: 'litbank' },
   // LitBank links people as OntoNotes would, and says nothing of most other things.
   people: self.litbank { conventions: 'ontonotes', partial: true },
-  craft: { conventions: '_craft', singletons: false, loss_weight: 0.6 },
   tne: {
     data: 'tne',
     conventions: '_tne',
@@ -61,7 +72,6 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     ontogum: root('GUM') + '/coref/ontogum/conll',
     litbank: root('LITBANK') + '#train',
     tne: root('TNE') + '/train.jsonl',
-    craft: root('CRAFT') + '/train.jsonl',
     silver: root('SILVER') + '/ontonotes',
     silver_gum: root('SILVER') + '/gum',
     gap: root('GAP') + '/gap-development.tsv',

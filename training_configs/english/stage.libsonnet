@@ -8,7 +8,7 @@ function(preset, mixture, steps, seed, source=null)
   mixed(preset, mixture, corpora.paths, steps, seed, source) + {
     model+: {
       linker+: { agreement: { pronouns: [std.split(set, ' ') for set in pronouns] } },
-      conventions: { ontonotes: { singletons: false }, gum: {}, litbank: {}, _tne: {}, _craft: {} },
+      conventions: { ontonotes: { singletons: false }, gum: {}, litbank: {}, _tne: {} },
       default_conventions: 'ontonotes',
     },
   }

@@ -1,4 +1,4 @@
-// A whole config that takes `steps` steps on a mixture of corpora, as the bundled models do on a GPU.
+// A whole config that takes `steps` steps on a mixture of corpora, as the bundled models do.
 // `paths` has each corpus's data. No epoch is chosen: the benchmarks score the last one on dev.
 local experiment = import 'experiment.libsonnet';
 
@@ -15,14 +15,14 @@ function(preset, mixture, paths, steps, seed, source=null)
     data_loader: {
       type: 'coref_mixture',
       corpora: mixture,
-      batch_words: 2500,
+      batch_words: 600,
       batches_per_epoch: std.ceil(steps / preset.epochs),
       seed: seed,
     },
     model+: {
       slim: true,
       // No excerpt comes twice, so a cache would never be read.
-      encoder+: { cache_gb: 0, dropout: true },
+      encoder+: { cache_gb: 0, int8_training: true },
       entity_types: { names: std.split(types, ' ') },
     },
     trainer+: { grad_norm: 2, checkpointer: { keep_most_recent_by_count: 1 } },

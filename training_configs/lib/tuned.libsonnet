@@ -1,9 +1,9 @@
-// `fast` with LoRA in the encoder's layers, and a wider head: the network of `english`.
+// `fast` with LoRA in the encoder's top layers, and a wider head: the network of `english`.
 (import 'fast.libsonnet') + {
   local preset = self,
 
   settings+:: ['adapted_layers', 'rank'],
-  adapted_layers:: 11,
+  adapted_layers:: 6,
   trainable_layers:: preset.adapted_layers,
   rank:: 32,
   width:: 384,
@@ -16,8 +16,7 @@
       layers: [0.33, 0.67, 0.92],
       lora: { layers: preset.adapted_layers, rank: preset.rank },
     },
-    // A tuned encoder needs no LSTM over it.
-    context+: { layers: 0, input_dropout: 0.15, dropout: 0.15 },
+    context+: { input_dropout: 0.15, dropout: 0.15 },
   },
   trainer+: {
     optimizer+: {

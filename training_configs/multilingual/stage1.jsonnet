@@ -2,8 +2,8 @@
 local stage = import 'stage.libsonnet';
 
 stage.run(
-  stage.preset { learning_rate:: 2e-3, trainer+: { learning_rate_scheduler+: { ratio: 3 } } },
+  stage.preset { learning_rate:: 2.2e-3, trainer+: { learning_rate_scheduler+: { ratio: 1.5 } } },
   stage.english(100),
-  steps=600,
+  steps=220,
   seed=1,
 )

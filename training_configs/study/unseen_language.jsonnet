@@ -1,5 +1,5 @@
 // Spanish, with 0 and 10 documents. Set LANGUAGES_ROOT, and SOURCE_ARCHIVE to what
-// multilingual/without_spanish.jsonnet trained.
+// multilingual/stage2.jsonnet trained.
 local continued = import '../lib/continued.libsonnet';
 local stage = import '../multilingual/stage.libsonnet';
 

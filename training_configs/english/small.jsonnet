@@ -1,0 +1,44 @@
+// The bundled `english-small`: six layers of half the width, distilled from `english`.
+// SILVER_ROOT holds what `english` predicts for the texts of TNE and GAP: see docs/training.md.
+local tuned = import '../lib/tuned.libsonnet';
+local corpora = import 'corpora.libsonnet';
+local stage = import 'stage.libsonnet';
+
+local silver = {
+  data: 'silver',
+  dataset_reader: { exclude: corpora.gap.dataset_reader.exclude },
+  conventions: 'ontonotes',
+  parallel: { silver_gum: { conventions: 'gum' } },
+};
+
+stage(
+  tuned {
+    encoder_name:: 'sentence-transformers/all-MiniLM-L6-v2',
+    rank:: 96,
+    width:: 256,
+    epochs:: 4,
+    learning_rate:: 2.5e-3,
+    encoder_learning_rate:: 1.5e-3,
+    model+: { encoder+: { layers: [0.5, -1] } },
+    trainer+: { learning_rate_scheduler+: { cut_frac: 0.03, ratio: 50 } },
+  },
+  {
+    silver: silver { weight: 30 },
+    silver_short: silver + corpora.short { weight: 2 },
+    silver_new_subjects: silver + corpora.new_subjects { weight: 1 },
+    litbank: corpora.litbank + corpora.long(2200) { weight: 14 },
+    litbank_short: corpora.people + corpora.short { weight: 4 },
+    litbank_new_subjects: corpora.people + corpora.new_subjects { weight: 0.7 },
+    litbank_genders: corpora.people + corpora.genders { weight: 2 },
+    litbank_coordinations: corpora.people + corpora.coordinations { weight: 0.6 },
+    gum: corpora.gum + corpora.long(1400) { weight: 24 },
+    gum_short: corpora.gum + corpora.short { weight: 4 },
+    gum_genders: corpora.gum + corpora.genders { weight: 0.6 },
+    gum_coordinations: corpora.gum + corpora.coordinations { weight: 0.6 },
+    gap: corpora.gap { weight: 12 },
+    gap_genders: corpora.gap + corpora.genders { weight: 1.5 },
+    winobias: corpora.winobias { weight: 2 },
+  },
+  steps=2800,
+  seed=1,
+) + (import 'prediction.libsonnet')
