@@ -4,7 +4,7 @@
 
 CORPORA holds gum and wikicoref. A replacement is right if the pronoun's gold cluster has a mention
 that ends where the name does, appositions and relative clauses aside. The calibration error is the
-mean gap between `confidence` and that share, over ten bins, with every pronoun replaced.
+mean gap between a replacement's confidence and that share, over ten bins, with all replaced.
 """
 
 import argparse
@@ -29,7 +29,8 @@ def judged(gold: Document, result: Result, least: float | None) -> Iterator[tupl
     for cluster in with_text(gold).char_clusters:
         own = {core(text, span)[1] for span in cluster}
         ends |= {start: own for start, end in cluster if is_a(text[start:end], "replaceable")}
-    confidences = {m.start: m.confidence for c in result.clusters for m in c if m.first == m.last}
+    offsets = result._spaced.offsets
+    confidences = {offsets[a][0]: p for (a, b), p in result._name_confidences.items() if a == b}
     entity_of = {start: entity for (start, _), entity in rewriter.entity_of.items()}
     for edit in rewriter.edits(0, len(text)):
         name = core(text, rewriter.names[entity_of[edit.start]])

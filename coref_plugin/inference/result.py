@@ -9,6 +9,7 @@ from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.entities import Cluster, Quotation, cluster_of, clusters_of
 from coref_plugin.text.english.cast import Cast
+from coref_plugin.text.english.chains import name_confidences
 from coref_plugin.text.english.resolved_text import Edit, Rewriter
 from coref_plugin.text.english.words import is_a
 from coref_plugin.text.identification import language_of
@@ -121,14 +122,22 @@ class Result:
         return next((speakers[word] for word in own), None) if speakers else None
 
     def _without_unsure_links(self, least: float | None) -> Document:
-        """A mention whose link is less sure than `least` becomes an entity of its own."""
+        """A mention whose tie to the name is less sure than `least` becomes its own entity."""
         least = self._min_confidence if least is None else least
         if not 0 <= least <= 1:
             raise CorefError(f"min_confidence is from 0 to 1, not {least}")
-        clusters = self.document.clusters
-        unsure = {s for each in clusters for s in each[1:] if self._confidences.get(s, 1) < least}
-        sure = [[span for span in cluster if span not in unsure] for cluster in clusters]
+        unsure = {span for span, value in self._name_confidences.items() if value < least}
+        sure = [[span for span in each if span not in unsure] for each in self.document.clusters]
         return replace(self.document, clusters=sure + [[span] for span in sorted(unsure)])
+
+    @cached_property
+    def _name_confidences(self) -> dict[Span, float]:
+        offsets, found = self._spaced.offsets or [], {}
+        for cluster in map(sorted, self.document.clusters):
+            slices = [(offsets[first][0], offsets[last][1]) for first, last in cluster]
+            links = [self._confidences.get(span, 1.0) for span in cluster]
+            found |= dict(zip(cluster, name_confidences(self.text, slices, links)))
+        return found
 
     def to_json(self) -> dict[str, Any]:
         """One line of the `jsonl` format."""

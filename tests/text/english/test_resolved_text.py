@@ -242,11 +242,30 @@ def test_applying_the_edits_gives_the_resolved_text():
 
 def test_an_unsure_link_is_not_acted_on():
     document = result("[1 Ada] ran. [1 She] fell. [1 She] rose.").document
-    found = Result(document, {(0, 0): 0.1, (3, 3): 0.6, (6, 6): 0.9}, "en", False, None, 0.8)
-    assert found.resolved_text() == "Ada ran. She fell. Ada rose."
+    found = Result(document, {(0, 0): 0.1, (3, 3): 0.9, (6, 6): 0.6}, "en", False, None, 0.8)
+    assert found.resolved_text() == "Ada ran. Ada fell. She rose."
     assert found.resolved_text(min_confidence=0) == "Ada ran. Ada fell. Ada rose."
     with pytest.raises(CorefError, match="from 0 to 1"):
         found.edits(min_confidence=95)
+
+
+@pytest.mark.parametrize(
+    "mentions, links, resolved",
+    [
+        ("Ada, She, She", [1, 0.6, 1], "Ada, She, She"),
+        ("Ada, She, She", [1, 0.9, 0.85], "Ada, Ada, She"),
+        ("Ada, Ada, She", [1, 0.1, 0.9], "Ada, Ada, Ada"),
+        ("Ada Rey, Ada, She", [1, 0.1, 1], "Ada Rey, Ada, She"),
+        ("She, Ada, She", [1, 0.6, 0.9], "She, Ada, Ada"),
+        ("She, Ada, She", [0.1, 0.9, 0.9], "Ada, Ada, Ada"),
+    ],
+)
+def test_a_replacement_depends_on_each_link_to_the_name(mentions, links, resolved):
+    document = result(
+        "[1 {}] ran. [1 {}] fell. [1 {}] rose.".format(*mentions.split(", "))
+    ).document
+    found = Result(document, dict(zip(document.clusters[0], links)), "en", False, None, 0.8)
+    assert found.resolved_text() == "{} ran. {} fell. {} rose.".format(*resolved.split(", "))
 
 
 def test_each_chunk_names_its_entities_once():
