@@ -59,6 +59,7 @@ setup(
         "numpy",
         "onnx",
         "onnxruntime",
+        "onnxscript",
         "py3langid>=0.4",
         "pyarrow>=14",
         "pydantic>=2",

@@ -1,6 +1,7 @@
 """Converts an encoder to an ONNX file with 8-bit weights."""
 
 import logging
+import sys
 import warnings
 from copy import deepcopy
 from pathlib import Path
@@ -13,22 +14,7 @@ from torch import Tensor, nn
 from coref_plugin.encoders import layer_stack, smoothing
 from coref_plugin.encoders.encoder import TransformerEncoder
 
-RECIPE = 3  # part of the cached file's name: raise it when the conversion changes
-
-
-class _FusedAttention(torch.autograd.Function):
-    """Is exported as ONNX Runtime's own operator, which never builds the table of weights."""
-
-    @staticmethod
-    def forward(_ctx: Any, q: Tensor, k: Tensor, v: Tensor, heads: int, scale: float) -> Tensor:
-        q, k, v = (rows.unflatten(2, (heads, -1)).transpose(1, 2) for rows in (q, k, v))
-        weights = (q @ k.transpose(2, 3) * scale).softmax(dim=3)
-        return (weights @ v).transpose(1, 2).flatten(2)
-
-    @staticmethod
-    def symbolic(graph: Any, q: Any, k: Any, v: Any, heads: int, scale: float) -> Any:
-        name = "com.microsoft::MultiHeadAttention"
-        return graph.op(name, q, k, v, num_heads_i=heads, scale_f=scale).setType(q.type())
+RECIPE = 4  # part of the cached file's name: raise it when the conversion changes
 
 
 def _attention(
@@ -40,35 +26,47 @@ def _attention(
     scaling: float | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
+    """ONNX Runtime's own operator, which never builds the table of weights."""
     heads, size = int(q.size(1)), int(q.size(3))
     rows = [part.transpose(1, 2).reshape(1, -1, heads * size) for part in (q, k, v)]
-    return _FusedAttention.apply(*rows, heads, scaling or size**-0.5), None
+    settings: dict[str, Any] = {"num_heads": heads, "scale": scaling or size**-0.5}
+    mixed = torch.onnx.ops.symbolic(
+        "com.microsoft::MultiHeadAttention",
+        rows,
+        settings,
+        dtype=q.dtype,
+        shape=rows[0].shape,
+        version=1,
+    )
+    return mixed, None
 
 
 class _Layers(nn.Module):
     """The encoder from its word embeddings up. Their table stays in torch."""
 
     def __init__(self, encoder: TransformerEncoder) -> None:
-        from transformers import AttentionInterface
-
         super().__init__()
         shared = {id(tensor): tensor for tensor in encoder.transformer.parameters()}
         self.transformer = deepcopy(encoder.transformer, shared).eval()
         if encoder.adapters:
             encoder.adapters.merge_into(layer_stack.find_layers(self.transformer))
-        # The fused operator takes no mask, and a sliding window needs one.
-        fused = "sliding_attention" not in (
-            getattr(self.transformer.config, "layer_types", None) or ()
-        )
-        AttentionInterface.register("coref_onnx", _attention)
         self.transformer.set_attn_implementation("eager")
-        if fused and self.transformer._supports_attention_backend:
-            self.transformer.set_attn_implementation("coref_onnx")
         self._layers = encoder.layers
 
     def forward(self, embedded: Tensor) -> tuple[Tensor, ...]:
         states = self.transformer(inputs_embeds=embedded, output_hidden_states=True).hidden_states
         return tuple(states[layer] for layer in self._layers)
+
+
+def _fuse_attention(transformer: Any) -> None:
+    """From here on the network can be exported, but not run."""
+    from transformers import AttentionInterface
+
+    # The fused operator takes no mask, and a sliding window needs one.
+    slides = "sliding_attention" in (getattr(transformer.config, "layer_types", None) or ())
+    if transformer._supports_attention_backend and not slides:
+        AttentionInterface.register("coref_onnx", _attention)
+        transformer.set_attn_implementation("coref_onnx")
 
 
 def _smooth(network: nn.Module, sample: Tensor) -> None:
@@ -77,43 +75,56 @@ def _smooth(network: nn.Module, sample: Tensor) -> None:
         linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
 
 
+def _exported(encoder: TransformerEncoder) -> Any:
+    from onnxscript.optimizer import optimize
+
+    sample = encoder.transformer.get_input_embeddings()(smoothing.sample_ids(encoder.segmenter))
+    network = _Layers(encoder).eval()
+    _smooth(network, sample)
+    _fuse_attention(network.transformer)
+    if window := getattr(encoder.transformer.config, "sliding_window", None):
+        # On a text that fits in the window, no mask is made, and so none would be exported.
+        sample = sample[:, torch.arange(2 * window + 2) % sample.size(1)]
+    program = torch.onnx.export(
+        network,
+        (sample,),
+        input_names=["embedded"],
+        dynamic_shapes=({1: torch.export.Dim.DYNAMIC},),
+        opset_version=20,
+        optimize=False,
+        verbose=False,
+    )
+    assert program is not None
+    # Only a weight that is stored as MatMul reads it is quantised, so transposes are folded.
+    optimize(program.model, input_size_limit=sys.maxsize, output_size_limit=sys.maxsize)
+    return program.model_proto
+
+
 @torch.inference_mode(False)
 @torch.no_grad()
 def convert(encoder: TransformerEncoder) -> bytes:
     from onnx import TensorProto
     from onnxruntime.quantization import quantize_dynamic
 
-    sample = encoder.transformer.get_input_embeddings()(smoothing.sample_ids(encoder.segmenter))
-    network = _Layers(encoder).eval()
-    _smooth(network, sample)
-    if window := getattr(encoder.transformer.config, "sliding_window", None):
-        # On a text that fits in the window, no mask is made, and so none would be exported.
-        sample = sample[:, torch.arange(2 * window + 2) % sample.size(1)]
-    with TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the tracer's, about shapes that do not change
-        exported, quantised = Path(folder, "fp32.onnx"), Path(folder, "int8.onnx")
-        torch.onnx.export(
-            network,
-            (sample,),
-            exported,
-            input_names=["embedded"],
-            dynamic_axes={"embedded": {1: "pieces"}},
-            opset_version=20,
-            dynamo=False,
-        )
-        del network
-        disabled = logging.root.manager.disable
-        logging.disable(logging.WARNING)  # it advises a step that ONNX Runtime takes by itself
-        try:
+    disabled = logging.root.manager.disable
+    logging.disable(logging.WARNING)  # both libraries give advice that does not apply
+    try:
+        with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+            quantised = Path(folder, "int8.onnx")
+            model = _exported(encoder)
+            # DeBERTa also multiplies by stacks of constants, which have no scale for each column.
+            matrices = {each.name for each in model.graph.initializer if len(each.dims) == 2}
+            linear = [node.name for node in model.graph.node if matrices & set(node.input[1:])]
             # With the full range of weights, sums overflow on CPUs that have AVX2 but not VNNI.
             quantize_dynamic(
-                exported,
+                model,
                 quantised,
                 ["MatMul"],
+                nodes_to_quantize=linear,
                 per_channel=True,
                 reduce_range=True,
                 extra_options={"DefaultTensorType": TensorProto.FLOAT},
             )
-        finally:
-            logging.disable(disabled)
-        return quantised.read_bytes()
+            return quantised.read_bytes()
+    finally:
+        logging.disable(disabled)

@@ -132,7 +132,8 @@ class Result:
 
     @cached_property
     def _name_confidences(self) -> dict[Span, float]:
-        offsets, found = self._spaced.offsets or [], {}
+        offsets = self._spaced.offsets or []
+        found: dict[Span, float] = {}
         for cluster in map(sorted, self.document.clusters):
             slices = [(offsets[first][0], offsets[last][1]) for first, last in cluster]
             links = [self._confidences.get(span, 1.0) for span in cluster]
