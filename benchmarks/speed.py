@@ -18,6 +18,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import f_coref
 import torch
 from more_itertools import chunked
 from transformers import AutoModel, AutoTokenizer
@@ -26,7 +27,7 @@ import coref_plugin
 from coref_plugin import formats
 from coref_plugin.encoders.segmenter import Segmenter
 
-BASELINE = "distilbert/distilroberta-base"
+BASELINE = f_coref.ENCODER
 Job = Callable[[], object]
 Text = list[list[str]]
 
@@ -59,10 +60,10 @@ def seconds(jobs: dict[str, Job], rounds: int) -> dict[str, float]:
     return {name: statistics.median(taken[1:]) for name, taken in times.items()}
 
 
-def throughput(texts: list[Text], resolvers: dict, rounds: int, device: str) -> dict[str, dict]:
+def throughput(texts: list[Text], systems: dict, rounds: int, device: str) -> dict[str, dict]:
     raw = [" ".join(word for sentence in text for word in sentence) for text in texts]
     jobs = {"baseline": baseline(texts, device)}
-    jobs |= {name: lambda own=own: list(own.pipe(raw)) for name, own in resolvers.items()}
+    jobs |= {name: lambda own=own: list(own(raw)) for name, own in systems.items()}
     words, taken = sum(len(text.split()) for text in raw), seconds(jobs, rounds)
     return {
         name: {"words a second": round(words / own), "ratio": round(taken["baseline"] / own, 2)}
@@ -93,20 +94,23 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--documents", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--fastcoref", action="store_true", help="needs `pip install fastcoref`")
     args = parser.parse_args()
 
     documents = islice(formats.read(f"{args.litbank}#dev", "litbank"), args.documents)
     long = [document.sentences for document in documents]
     short = [pair for text in long for pair in chunked(text, 2)]
-    resolvers = {
-        f"{model} {runtime}": coref_plugin.load(model, runtime=runtime, device=args.device)
+    systems = {
+        f"{model} {runtime}": coref_plugin.load(model, runtime=runtime, device=args.device).pipe
         for model in args.models
         for runtime in args.runtimes
     }
+    if args.fastcoref:
+        systems["fastcoref, untrained"] = f_coref.load(args.device)
     report = {
         "threads": torch.get_num_threads(),
-        "long documents": throughput(long, resolvers, args.rounds, args.device),
-        "two-sentence texts": throughput(short, resolvers, args.rounds, args.device),
+        "long documents": throughput(long, systems, args.rounds, args.device),
+        "two-sentence texts": throughput(short, systems, args.rounds, args.device),
     }
     if args.device == "cpu":
         report["start-up"] = {model: start_up(model, args.rounds) for model in args.models}
