@@ -2,37 +2,27 @@
 
     python benchmarks/adaptation.py CORPORA
 
-CORPORA holds enron (dev/*.conll of github.com/paragdakle/emailcoref) and litbank. Every third
-thread is given to `adapt`, and the others are the test set. The time is for ten LitBank documents,
-with an empty cache.
+CORPORA holds enron, as for domains.py, and litbank. The time is for ten LitBank documents, with an
+empty cache.
 """
 
 import argparse
 import json
 import os
 import time
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from domains import f1, mail
+
 import coref_plugin
-from coref_plugin import Document, formats
-from coref_plugin.scoring import score
-
-
-def f1(model: str | Path, gold: list[Document]) -> float:
-    """Without singletons."""
-    results = coref_plugin.load(model).pipe(replace(each, clusters=[]) for each in gold)
-    return round(
-        100 * score(gold, [each.document for each in results], singletons=False)["conll"], 1
-    )
+from coref_plugin import formats
 
 
 def gain(source: str, corpora: Path, folder: Path) -> dict[str, float]:
-    threads = list(formats.read(corpora / "enron" / "dev", "conll", merge=True))
-    test = [thread for number, thread in enumerate(threads) if number % 3]
-    done = coref_plugin.adapt(threads[::3], folder, model=source, slim=True, quiet=True)
+    pool, test = mail(corpora)
+    done = coref_plugin.adapt(pool, folder, model=source, slim=True, quiet=True)
     return {"before": f1(source, test), "after": f1(done.archive, test)}
 
 
