@@ -77,6 +77,7 @@ def test_it_is_built_again_from_an_archives_files(published, tmp_path):
     assert torch.equal(encode(again), encode(encoder))
 
 
+@pytest.mark.slow
 @torch.no_grad()
 def test_int8_stays_close_or_is_refused(published):
     encoder = build(published).eval()

@@ -32,6 +32,7 @@ def environment(monkeypatch):
         monkeypatch.setenv(f"{corpus.upper()}_ROOT", str(ROOT / "fixtures/corpora" / corpus))
     monkeypatch.setenv("SOURCE_ARCHIVE", "source.tar.gz")
     monkeypatch.setenv("SOURCE_RUNS", "runs")
+    monkeypatch.setenv("LANGUAGES_ROOT", "languages")
     monkeypatch.setenv("TARGET", "litbank")
 
 
@@ -122,12 +123,13 @@ def test_the_papers_dev_size_study_replays_twenty_runs_that_never_stop_early():
     assert {(cell.dev_study["patience"], cell.dev_study["samples"]) for cell in cells} == {(10, 20)}
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in names("study") if name != "study/paper_dev_size"]
-)
-def test_every_study_has_cells_with_and_without_a_source(name):
+ALWAYS_CONTINUED = ("study/paper_dev_size", "study/litbank_ten_folds")
+
+
+@pytest.mark.parametrize("name", names("study"))
+def test_a_study_has_cells_with_a_source_and_a_baseline_without(name):
     cells = make_cells(spec.variants(config(name)))
-    assert {cell.source is None for cell in cells} == {True, False}
+    assert {cell.source is None for cell in cells} == {False, name not in ALWAYS_CONTINUED}
 
 
 @pytest.mark.parametrize(

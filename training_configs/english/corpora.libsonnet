@@ -72,8 +72,8 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     ontogum: root('GUM') + '/coref/ontogum/conll',
     litbank: root('LITBANK') + '#train',
     tne: root('TNE') + '/train.jsonl',
-    silver: root('SILVER') + '/ontonotes',
-    silver_gum: root('SILVER') + '/gum',
+    silver_ontonotes: root('SILVER') + '/ontonotes.jsonl',
+    silver_gum: root('SILVER') + '/gum.jsonl',
     gap: root('GAP') + '/gap-development.tsv',
     winobias: [
       '%s/dev_type%d_%s_stereotype.v4_auto_conll' % [root('WINOBIAS'), type, side]

@@ -5,10 +5,10 @@ local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
 local silver = {
-  data: 'silver',
+  data: 'silver_gum',
   dataset_reader: { exclude: corpora.gap.dataset_reader.exclude },
-  conventions: 'ontonotes',
-  parallel: { silver_gum: { conventions: 'gum' } },
+  conventions: 'gum',
+  parallel: { silver_ontonotes: { conventions: 'ontonotes', singletons: false } },
 };
 
 stage(

@@ -4,6 +4,6 @@ local stage = import 'stage.libsonnet';
 stage.run(
   stage.preset { learning_rate:: 2.2e-3, trainer+: { learning_rate_scheduler+: { ratio: 1.5 } } },
   stage.english(100),
-  steps=220,
+  steps=160,
   seed=1,
 )

@@ -5,7 +5,7 @@ local stage = import 'stage.libsonnet';
 stage.run(
   stage.preset { learning_rate:: 2e-3, trainer+: { learning_rate_scheduler+: { cut_frac: 0.02, ratio: 2 } } },
   stage.english(10) + stage.others(800, without=['es']),
-  steps=560,
+  steps=480,
   seed=2,
   source=std.extVar('SOURCE_ARCHIVE'),
 )

@@ -8,7 +8,7 @@ stage.run(
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.02, ratio: 50 } },
   },
   stage.english(10) + stage.others(1400),
-  steps=640,
+  steps=560,
   seed=3,
   source=std.extVar('SOURCE_ARCHIVE'),
 )
