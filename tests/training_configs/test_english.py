@@ -15,7 +15,7 @@ def config(stage, monkeypatch):
 
 
 def test_the_bundled_model_is_that_of_its_config(monkeypatch):
-    wanted = config("stage2", monkeypatch)
+    wanted = config("stage3", monkeypatch)
     del wanted["model"]["source_archive"], wanted["model"]["slim"]
     with unpacked("english") as folder:
         stored = Stored(folder).config
