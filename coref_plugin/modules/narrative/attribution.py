@@ -10,18 +10,19 @@ Person = int | None
 
 # Logits, set roughly on Emma and The Sign of the Four.
 WEIGHTS = {
-    "pronoun": 3.0,  # the model linked the "she" of "she said" there
+    "pronoun": 1.0,  # the model linked the "she" of "she said" there
     "other gender": -8.0,
     "acting": 2.0,
     "introduced": 2.0,
-    "linked": 2.0,  # the model put the turn's "I" there
-    "nearby": 2.0,  # tagged or called in a turn close by
-    "called before": 4.0,
-    "called after": 3.0,
+    "linked": 1.0,  # the model put the turn's "I" there
+    "nearby": 0.5,  # tagged or called in a turn close by
+    "called before": 2.0,
+    "called after": 1.5,
     "called": -5.0,
     "spoken of": -2.0,
     "again": -3.0,
     "alternates": 2.0,
+    "present": 4.0,  # the narration names them near it
 }
 _REACH = 8  # turns
 _CANDIDATES = 6
@@ -90,6 +91,8 @@ def _candidates(
         add([near.tagged, near.acting, near.introduced, *near.called], "nearby", 1 / (1 + distance))
         if abs(other - number) == 1 and between[0].narration <= _SAME_SCENE:
             add(near.called, "called before" if other < number else "called after")
+    for person, presence in turn.presence.items():
+        add([person], "present", presence)
     add([turn.acting], "acting")
     add([turn.introduced], "introduced")
     linked = [entity_of[span] for span in turn.first_person]

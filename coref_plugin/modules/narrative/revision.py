@@ -7,14 +7,17 @@ from itertools import pairwise
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
 from coref_plugin.modules.narrative import attribution
+from coref_plugin.modules.narrative.attribution import Person
 from coref_plugin.modules.narrative.identities import Identities
-from coref_plugin.modules.narrative.person_names import parsed
+from coref_plugin.modules.narrative.person_names import gender_of, parsed
+from coref_plugin.modules.narrative.stage import Stage
 from coref_plugin.modules.narrative.turns import Story
 from coref_plugin.text.english.words import is_a
 
 # Rough confidences for a mention that is moved, with and without a "said X".
 _SURE_IF_TAGGED, _SURE_OTHERWISE = 0.9, 0.6
 _ANSWERS_TO_NAME = 3
+_REMEMBERED = 1500  # words for which a name can still be what a pronoun stands for
 _NARRATOR = -1  # an id that no entity in memory has
 
 
@@ -32,13 +35,13 @@ class Revision:
         self._identities.record(words, findings.links)
         for pair in self._identities.duplicates(set(findings.links.values()), self._is_person):
             self._join(*pair)
-        story = Story(document, findings.links, self._is_person)
+        story = Story(document, findings.links, self._is_person, self._identities.gender)
         if not story.quoted:
             return
         if not document.speakers:
             self._find_narrator(words, story)
         self._name_the_called(words, story)
-        turns = story.turns()
+        turns, stage = story.turns(), story.stage(quoted=True)
         speakers = attribution.speakers(turns, findings.links, self._identities.gender)
         for turn, speaker, addressee in zip(
             turns, speakers, attribution.addressees(turns, speakers)
@@ -48,6 +51,17 @@ class Revision:
             self._move([turn.tag_pronoun[0]] if turn.tag_pronoun else [], speaker, sure)
             self._move(turn.first_person, speaker, sure)
             self._move(turn.second_person, addressee, _SURE_OTHERWISE)
+            for span in turn.third_person:
+                gender = gender_of([words[span[0]]])
+                self._place(span, gender, stage, (speaker, addressee))
+
+    def _place(self, span: Span, gender: str, stage: Stage, talking: tuple[Person, Person]) -> None:
+        """A quoted "he" or "she" is neither its speaker nor someone who has long gone unnamed."""
+        entity, people = self._findings.links[span], self._identities
+        named = list(stage.latest(span[0], _REMEMBERED))
+        if entity == talking[0] or (people.has_name(entity) and entity not in named):
+            others = (e for e in named if e not in talking and people.gender(e) == gender)
+            self._move([span], next(others, None), _SURE_OTHERWISE)
 
     def _is_person(self, entity: int) -> bool:
         kind = self._findings.type_of(entity)

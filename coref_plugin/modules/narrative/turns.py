@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.narrative.person_names import gender_of, parsed
+from coref_plugin.modules.narrative.stage import Stage
 from coref_plugin.text.english.quotations import paragraph_starts, quotations
 from coref_plugin.text.english.words import is_a, is_adverb, is_listed, is_past
 
@@ -31,20 +32,27 @@ class Turn:
     """The subject of a sentence beside it, in the same paragraph."""
     introduced: int | None = None
     """The last subject of the narration before its paragraph."""
+    presence: dict[int, float] = field(default_factory=dict)
+    """Of those whom the narration names near it."""
     called: list[int] = field(default_factory=list)
     spoken_of: set[int] = field(default_factory=set)
     first_person: list[Span] = field(default_factory=list)
     second_person: list[Span] = field(default_factory=list)
+    third_person: list[Span] = field(default_factory=list)
 
 
 class Story:
     """A document's words and mentions, with the quoted ones set apart."""
 
     def __init__(
-        self, document: Document, entity_of: Mapping[Span, int], is_person: Callable[[int], bool]
+        self,
+        document: Document,
+        entity_of: Mapping[Span, int],
+        is_person: Callable[[int], bool],
+        gender: Callable[[int], str],
     ) -> None:
         self._words = words = document.words
-        self._entity_of, self._is_person = entity_of, is_person
+        self._entity_of, self._is_person, self._gender = entity_of, is_person, gender
         starts = paragraph_starts(document)
         self._paragraphs = [*sorted(starts), len(words)]
         self._sentences = list(accumulate(map(len, document.sentences), initial=0))
@@ -64,10 +72,8 @@ class Story:
             tagged = tag and self._entity_of[tag]
             end = turns[-1].quotations[-1][1] if turns else -1
             goes_on = bool(turns) and (end >= start or (not was_closed and end + 1 == span[0]))
-            is_other = (
-                goes_on and None not in (tagged, turns[-1].tagged) and tagged != turns[-1].tagged
-            )
-            if not goes_on or is_other:
+            gender = gender_of(self._words[tag[0] : tag[0] + 1]) if tag and tag[0] == tag[1] else ""
+            if not goes_on or self._is_other(turns[-1], tagged, gender):
                 after = self._paragraph(end)[1] if turns else 0
                 turns.append(Turn([], max(start - after, 0)))
                 subject = self._last_subject(max(after, start - _INTRODUCTION), start)
@@ -75,12 +81,34 @@ class Story:
             turn, was_closed = turns[-1], is_closed
             turn.quotations.append(span)
             if tag and (turn.tagged is None or turn.tag_pronoun):
-                gender = gender_of(self._words[tag[0] : tag[0] + 1]) if tag[0] == tag[1] else ""
                 turn.tagged, turn.tag_pronoun = tagged, (tag, gender) if gender else None
             if turn.acting is None:
-                turn.acting = self._actor(span, max(start, end + 1))
+                turn.acting = self._actor(span, max(start, end + 1), tag)
             self._read(span, turn)
+        stage = self.stage(quoted=False)
+        for turn in turns:
+            turn.presence = stage.presence(turn.quotations[0][0], turn.quotations[-1][1])
         return turns
+
+    def stage(self, quoted: bool) -> Stage:
+        """With `quoted`, the names within quotations count too."""
+        words = self._words
+
+        def is_name(first: int, last: int) -> bool:
+            mention = words[first : last + 1]
+            if first in self.quoted:
+                return quoted and bool(parsed(mention))
+            return mention == ["I"] or bool(parsed(mention))  # a narrator has no other
+
+        mentions = self._entity_of.items()
+        return Stage((span[0], e) for span, e in mentions if is_name(*span) and self._is_person(e))
+
+    def _is_other(self, turn: Turn, tagged: int | None, gender: str) -> bool:
+        """Whether a second "said X" in a paragraph is somebody else's. `gender` is a pronoun's."""
+        if tagged is None or turn.tagged is None:
+            return False
+        known = turn.tag_pronoun[1] if turn.tag_pronoun else self._gender(turn.tagged)
+        return gender != known if gender and known else tagged != turn.tagged
 
     def _is_speech(self, span: Span, is_closed: bool) -> bool:
         """Neither a title or a term in quotation marks, nor what follows a stray mark."""
@@ -175,10 +203,10 @@ class Story:
                 return subject
         return None
 
-    def _actor(self, span: Span, start: int) -> int | None:
+    def _actor(self, span: Span, start: int, tag: Span | None) -> int | None:
         after = self._subjects(span[1] + 1, min(span[1] + _TAG, self._paragraph(span[1])[1]))
         subject = self._last_subject(start, span[0]) or next(after, None)
-        return subject and self._entity_of[subject]
+        return self._entity_of[subject] if subject and subject != tag else None
 
     def _read(self, span: Span, turn: Turn) -> None:
         words = self._words
@@ -195,6 +223,8 @@ class Story:
             elif _can_call(mention) and self._is_called(first, last) and self._is_person(entity):
                 turn.called.append(entity)
             elif parsed(mention) or gender_of(mention):
+                if first == last and is_a(words[first], "masculine", "feminine"):
+                    turn.third_person.append((first, last))
                 turn.spoken_of.add(entity)
 
     def _is_called(self, first: int, last: int) -> bool:

@@ -63,6 +63,26 @@ def test_turns_without_a_tag_alternate_and_you_is_the_other():
     assert strings(result) == ["Ann, I", "Bo, you, I"]
 
 
+LATER = "The rain went on. " * 400
+
+
+def test_a_speaker_is_someone_whom_the_narration_has_named_lately():
+    start = f"[1 Mr. Gray] left. {LATER}[2 Mr. Holt] came in, and the door shut."
+    result = revised(f'{start}\n\n"[1 I] am wet," [1 he] said.')
+    assert strings(result) == ["Mr. Holt, I, he"]
+
+
+def test_a_pronoun_of_the_speakers_gender_starts_no_new_turn():
+    result = revised('[2 Mrs. Gray] sat.\n\n"Go," said [1 Mrs. Holt]. "[2 I] stay," [2 she] added.')
+    assert speakers(result) == ["Mrs. Holt", "Mrs. Holt"]
+
+
+@pytest.mark.parametrize("wrong", ["1", "3"])
+def test_a_quoted_he_is_neither_its_speaker_nor_long_unnamed(wrong):
+    talk = f'"Where is [2 Mr. Holt]? Has [{wrong} he] gone?" said [3 Mr. Cole].'
+    assert strings(revised(f"[1 Mr. Gray] left. {LATER}\n\n{talk}")) == ["Mr. Holt, he"]
+
+
 def test_whoever_is_called_answers():
     result = revised('"Come here, [1 Cy]," said [2 Ann].\n\n"[2 I] will."')
     assert strings(result) == ["Cy, I"]
