@@ -9,7 +9,7 @@ from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.entities import Cluster, Quotation, cluster_of, clusters_of
 from coref_plugin.text.english.cast import Cast
-from coref_plugin.text.english.chains import name_confidences
+from coref_plugin.text.english.chains import may_be_verb, name_confidences
 from coref_plugin.text.english.resolved_text import Edit, Rewriter
 from coref_plugin.text.english.words import is_a
 from coref_plugin.text.identification import language_of
@@ -134,10 +134,13 @@ class Result:
     def _name_confidences(self) -> dict[Span, float]:
         offsets = self._spaced.offsets or []
         found: dict[Span, float] = {}
-        for cluster in map(sorted, self.document.clusters):
+        for cluster, type in zip(map(sorted, self.document.clusters), self.document.cluster_types):
             slices = [(offsets[first][0], offsets[last][1]) for first, last in cluster]
             links = [self._confidences.get(span, 1.0) for span in cluster]
-            found |= dict(zip(cluster, name_confidences(self.text, slices, links)))
+            if type == "event" and may_be_verb(self.text, slices):
+                found |= dict.fromkeys(cluster, 0.0)
+            else:
+                found |= dict(zip(cluster, name_confidences(self.text, slices, links)))
         return found
 
     def to_json(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from operator import mul
 
 from coref_plugin.document import CharSpan
 from coref_plugin.text.english import names
+from coref_plugin.text.english.words import starts_sentence
 
 
 def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[float]) -> list[float]:
@@ -30,6 +31,14 @@ def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[flo
             chain *= link
         found.append(chain)
     return found
+
+
+def may_be_verb(text: str, cluster: Sequence[CharSpan]) -> bool:
+    """For an event: whether its name is one bare word, as in "She *sings*, and loves it"."""
+    name = names.best_name(text, cluster)
+    if name is None or len(_words(text, name)) > 1:
+        return False
+    return text[name[0]].islower() or starts_sentence(text, name[0])
 
 
 def _words(text: str, mention: CharSpan) -> list[str]:

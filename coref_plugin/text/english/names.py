@@ -94,7 +94,8 @@ def _is_event(words: list[str], previous: str) -> bool:
     """A verb or a clause: corpora link these to a later "it"."""
     if len(words) == 1:
         verb_place = is_a(previous, "modal") or previous.lower() in ("i", "he", "she", "we", "they")
-        return is_past(words[0]) or (words[0].islower() and verb_place)
+        is_verb = is_past(words[0]) or is_a(words[0], "auxiliary")
+        return is_verb or (words[0].islower() and verb_place)
     if words[0] == "to" or (is_a(words[0], "subject_pronoun") and words[1] != "and"):
         return True
     return any(

@@ -268,6 +268,14 @@ def test_a_replacement_depends_on_each_link_to_the_name(mentions, links, resolve
     assert found.resolved_text() == "{} ran. {} fell. {} rose.".format(*resolved.split(", "))
 
 
+@pytest.mark.parametrize("type, resolved", [("event", "it"), ("substance", "water")])
+def test_one_bare_word_is_no_name_for_an_event(type, resolved):
+    document = result("Please [1 water] now, or forget [1 it].").document
+    document.entity_types = [(1, 1, type)]
+    found = Result(document, {}, "en", False, None, 0.8)
+    assert found.resolved_text() == f"Please water now, or forget {resolved}."
+
+
 def test_each_chunk_names_its_entities_once():
     found = result(
         "[1 Ada] runs [2 Acme]. [1 She] likes [2 it].|"
