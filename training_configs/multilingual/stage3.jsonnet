@@ -5,6 +5,8 @@ stage.run(
   stage.preset {
     learning_rate:: 1.3e-3,
     encoder_learning_rate:: 9e-4,
+    // In prediction alone. It gains a point on dev.
+    model+: { link_threshold: -0.7 },
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.02, ratio: 50 } },
   },
   stage.english(10) + stage.others(1400),

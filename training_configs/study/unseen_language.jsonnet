@@ -8,14 +8,14 @@ local run(preset, source=null) = continued(preset, { type: 'coref_documents' }, 
 
 {
   title: 'A language that the source never saw',
-  seeds: [1, 2, 3],
+  gold_mentions: false,
   test: { data_path: root + '#test', singletons: 'drop' },
   variants: [
-    { name: 'from seven other languages', sizes: [0, 10], min_steps: 100, config: run(stage.preset, std.extVar('SOURCE_ARCHIVE')) },
+    { name: 'from seven other languages', sizes: [0, 10], min_steps: 60, config: run(stage.preset, std.extVar('SOURCE_ARCHIVE')) },
     {
       name: 'from scratch',
       sizes: [10],
-      min_steps: 240,
+      min_steps: 200,
       config: run(stage.preset) + { model+: { singletons: false, mention_threshold: -2 }, trainer+: { optimizer: stage.preset.trainer.optimizer } },
     },
   ],
