@@ -15,11 +15,12 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # the fixtures are too small to g
 def pytest_runtest_setup(item):
     if item.get_closest_marker("corpora") and not os.environ.get("COREF_CORPORA"):
         pytest.skip("COREF_CORPORA is unset")
-    if item.get_closest_marker("bundled"):
+    if marker := item.get_closest_marker("bundled"):
         from coref_plugin.encoders.pretrained import cached_folder
 
-        if not cached_folder("FacebookAI/roberta-base"):
-            pytest.skip("roberta-base has not been downloaded")
+        (encoder,) = marker.args or ["FacebookAI/roberta-base"]
+        if not cached_folder(encoder):
+            pytest.skip(f"{encoder} has not been downloaded")
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Runs the examples of the README and of two pages. Comments below a statement are its output.
+"""Runs the examples of the README and of three pages. Comments below a statement are its output.
 
 To record the outputs anew: RECORD_DOCS=1 pytest tests/test_docs.py
 """
@@ -48,8 +48,17 @@ def shell(line, patch):
         commands.main()
 
 
-@pytest.mark.bundled
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/entities.md"])
+ENGLISH = ["README.md", "docs/api.md", "docs/entities.md"]
+MULTILINGUAL = [pytest.mark.bundled("FacebookAI/xlm-roberta-base"), pytest.mark.slow]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        *(pytest.param(page, marks=pytest.mark.bundled) for page in ENGLISH),
+        pytest.param("docs/languages.md", marks=MULTILINGUAL),
+    ],
+)
 def test_the_examples_print_what_they_say(page, tmp_path, monkeypatch, fixture_archive, cache):
     for folder in "demo", "fixtures":
         (tmp_path / folder).symlink_to(ROOT / folder)

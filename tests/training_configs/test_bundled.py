@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import pytest
+import tiny
+
+from coref_plugin._util.jsonnet import evaluate
+from coref_plugin.archive.contents import Stored
+from coref_plugin.archive.unpacking import locate, unpacked
+
+
+def config(stage, monkeypatch):
+    for name in "GUM", "LITBANK", "TNE", "GAP", "WINOBIAS", "SILVER", "LANGUAGES":
+        monkeypatch.setenv(f"{name}_ROOT", name)
+    monkeypatch.setenv("SOURCE_ARCHIVE", "stage1.tar.gz")
+    return evaluate(Path(tiny.ROOT, f"training_configs/{stage}.jsonnet"))
+
+
+@pytest.mark.parametrize(
+    "name, stage, limit",
+    [
+        ("english", "english/stage3", 40e6),
+        ("multilingual", "multilingual/stage3", 40e6),
+    ],
+)
+def test_a_bundled_model_is_that_of_its_config(name, stage, limit, monkeypatch):
+    wanted = config(stage, monkeypatch)
+    for key in "source_archive", "slim":
+        wanted["model"].pop(key, None)
+    with unpacked(name) as folder:
+        stored = Stored(folder).config
+    assert all(stored[key] == wanted[key] for key in ("model", "data_loader", "trainer"))
+    assert locate(name).stat().st_size < limit
+
+
+def test_the_first_stage_sees_no_litbank(monkeypatch):
+    assert "LITBANK" not in str(config("english/stage1", monkeypatch)["train_data_path"])
+
+
+@pytest.mark.parametrize("stage", ["stage1", "stage2"])
+def test_the_source_for_an_unseen_language_sees_no_spanish(stage, monkeypatch):
+    assert "es" not in config(f"multilingual/{stage}", monkeypatch)["train_data_path"]
