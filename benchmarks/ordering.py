@@ -2,28 +2,23 @@
 
     python benchmarks/ordering.py CORPORA
 
-See domains.py for CORPORA. A document's sureness is the mean confidence of its links.
+See domains.py for CORPORA.
 """
 
 import argparse
 import json
 import random
 from pathlib import Path
-from statistics import mean
 from tempfile import TemporaryDirectory
 
 from domains import DOMAINS, f1, unlabelled
 
 import coref_plugin
-from coref_plugin import Document, Result
+from coref_plugin import Document
+from coref_plugin.training.adapt.ordering import least_sure_first
 
 LABELLED = 5
 SEEDS = (1, 2, 3)
-
-
-def sureness(result: Result) -> float:
-    links = [mention.confidence for cluster in result.clusters for mention in cluster.mentions[1:]]
-    return mean(links or [1.0])
 
 
 def adapted(labelled: list[Document], test: list[Document]) -> dict[str, float]:
@@ -39,10 +34,10 @@ def main() -> None:
     corpora, report = parser.parse_args().corpora, {}
     for name, domain in DOMAINS.items():
         pool, test = domain(corpora)
-        scores = list(map(sureness, coref_plugin.load().pipe(unlabelled(pool))))
-        order = sorted(range(len(pool)), key=scores.__getitem__)
+        chosen = least_sure_first(coref_plugin.load().pipe(unlabelled(pool)))[:LABELLED]
+        by_id = {document.id: document for document in pool}
         report[name] = {
-            "least sure": adapted([pool[number] for number in order[:LABELLED]], test),
+            "least sure": adapted([by_id[id] for id in chosen], test),
             "random": [adapted(random.Random(s).sample(pool, LABELLED), test) for s in SEEDS],
         }
     print(json.dumps(report, indent=2))

@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="DIR", required=True, help="a new folder, or one to resume"
     )
     parser.add_argument("--dev", metavar="PATH", help="to score on (default: a fifth of MY_FILES)")
+    parser.add_argument(
+        "--unlabelled", metavar="PATH", help="raw texts: list them in the order in which to label"
+    )
     add_model_options(parser, device=None)
     parser.add_argument("--epochs", type=int, help="default: 5 to 30, more for fewer documents")
     parser.add_argument("--seed", type=int, default=1, help="of the split and of training")
@@ -29,12 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from coref_plugin.training.adapt.rounds import adapt
+    from coref_plugin.training.adapt.rounds import TO_LABEL, adapt
 
-    options = {name: getattr(args, name) for name in ("dev", "epochs", "seed", "slim", "tune")}
+    names = "dev", "unlabelled", "epochs", "seed", "slim", "tune"
+    options = {name: getattr(args, name) for name in names}
     options |= model_options(args) | input_options(args)
     done = adapt(args.inputs, args.output, report=partial(print, flush=True), **options)
     print(verdict(done, args.model))
+    if done.to_label:
+        print(f"Label these next, from the top: {done.archive.with_name(TO_LABEL)}")
     return 0
 
 

@@ -33,6 +33,20 @@ def test_it_learns_other_guidelines_and_reports_true_scores(fixture_archive, tmp
     assert config == json.loads(re.sub(r"(?m)^//.*", "", (out / "config.jsonnet").read_text()))
 
 
+def test_it_lists_the_texts_that_are_still_unlabelled(fixture_archive, tmp_path, capsys):
+    formats.write(sales(5), tmp_path / "mine.jsonl")
+    (tmp_path / "texts").mkdir()
+    texts = {"done": "Mira sold her bike in 0.", "empty": ".", "new": "Mira sold her oven in 9."}
+    for name, text in texts.items():
+        (tmp_path / f"texts/{name}.txt").write_text(text)
+    options = ["-o", f"{tmp_path}/out", "--model", str(fixture_archive), "--epochs", "4"]
+    command = ["adapt", f"{tmp_path}/mine.jsonl", *options, "--unlabelled"]
+    assert main([*command, f"{tmp_path}/missing"]) != 0 and not (tmp_path / "out").exists()
+    assert main([*command, f"{tmp_path}/texts"]) == 0
+    assert (tmp_path / "out/to_label.txt").read_text() == "new\nempty\n"
+    assert "to_label.txt" in capsys.readouterr().out
+
+
 def test_the_verdict_says_what_the_scores_allow():
     def said(after, interval, documents):
         return verdict(Adaptation(Path("m"), 0.7, after, interval, documents), "general")

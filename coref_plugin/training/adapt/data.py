@@ -38,6 +38,13 @@ def read(annotated: Any, reading: dict[str, Any]) -> list[Document]:
     return documents
 
 
+def read_raw(paths: Any, reading: dict[str, Any], labelled: list[Document]) -> list[Document]:
+    """Without those that are labelled already, so that one folder serves for every round."""
+    done = set(map(fingerprint, labelled))
+    documents = formats.read(paths, **reading, with_text=True)
+    return [document for document in documents if fingerprint(document) not in done]
+
+
 def checked(document: Document) -> Document:
     """A caller's Document, held to the rules for files, with its clusters merged as a reader's."""
     document = from_json(to_json(document))

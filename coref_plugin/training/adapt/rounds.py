@@ -11,7 +11,7 @@ from coref_plugin import formats
 from coref_plugin._util.files import AnyPath, atomic_write
 from coref_plugin._util.progress import progress_bar, quiet_libraries
 from coref_plugin.archive.contents import HISTORY, Stored
-from coref_plugin.archive.unpacking import lasting_name, stamp, unpacked
+from coref_plugin.archive.unpacking import lasting_name, model_keys, stamp, unpacked
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.loading import DEFAULT_MODEL, cuda_device
@@ -21,9 +21,11 @@ from coref_plugin.scoring.counts import Counts, summarise
 from coref_plugin.training.adapt import data
 from coref_plugin.training.adapt.config import Plan, frozen_encoder, jsonnet
 from coref_plugin.training.adapt.history import History
+from coref_plugin.training.adapt.ordering import least_sure_first
 
 Annotated = AnyPath | Sequence[AnyPath] | Sequence[Document]
 
+TO_LABEL = "to_label.txt"
 _UNFINISHED = "unfinished"
 """A file in the folder of a round that has yet to end. It holds a hash of what the round is."""
 # A bootstrap over fewer documents than this gives too narrow an interval to trust.
@@ -41,6 +43,8 @@ class Adaptation:
     interval: tuple[float, float] | None
     """Of the gain, at 95%, by a paired bootstrap over documents. One document gives none."""
     held_out: int
+    to_label: tuple[str, ...] = ()
+    """The ids of the unlabelled documents, from the one that the new model is least sure of."""
 
     @property
     def gain(self) -> float:
@@ -59,6 +63,7 @@ def adapt(
     *,
     model: AnyPath = DEFAULT_MODEL,
     dev: Annotated | None = None,
+    unlabelled: AnyPath | Sequence[AnyPath] | None = None,
     conventions: str | None = None,
     tune: bool = False,
     epochs: int | None = None,
@@ -72,6 +77,7 @@ def adapt(
 ) -> Adaptation:
     """Train `model` further on annotated files or Documents, into the folder `output`.
 
+    unlabelled: raw texts to put in the order in which to label them, also in `to_label.txt`.
     conventions: where the model knows several, those to start from; by default, the best on dev.
     tune: train adapters in the encoder too.
 
@@ -86,8 +92,16 @@ def adapt(
         raise CorefError("--epochs must be at least 1")
     if not 0 <= seed < 2**32:
         raise CorefError(f"--seed must be from 0 to {2**32 - 1}")
+    if (language := reading.get("language") or model_keys(model).get("language", "en")) != "en":
+        reading["language"] = language
     given = data.read(documents, reading)
     given_dev = None if dev is None else data.read(dev, reading)
+    of_raw_text = {key: reading.get(key) for key in ("encoding", "language")}
+    raw = (
+        []
+        if unlabelled is None
+        else data.read_raw(unlabelled, of_raw_text, given + (given_dev or []))
+    )
     with unpacked(model) as source:
         source_config, history = Stored(source).config, History.read(source)
     if source_config["model"].get("type") != "incremental_coref":
@@ -143,9 +157,22 @@ def adapt(
     report(f"CoNLL F1 after:  {100 * _f1(after):.1f}")
     test = paired_bootstrap(after, before, seed=seed) if len(held_out) > 1 else None
     interval = (test["low"], test["high"]) if test else None
-    return Adaptation(
-        Path(output, "model.tar.gz"), _f1(before), _f1(after), interval, len(held_out)
-    )
+    archive = Path(output, "model.tar.gz")
+    to_label = () if unlabelled is None else _to_label(raw, plan, device, quiet)
+    return Adaptation(archive, _f1(before), _f1(after), interval, len(held_out), to_label)
+
+
+def _to_label(raw: list[Document], plan: Plan, device: str | None, quiet: bool) -> tuple[str, ...]:
+    from coref_plugin.inference.resolver import load
+
+    with quiet_libraries(quiet):
+        model = load(
+            plan.folder / "model.tar.gz", device=device or "cpu", encoder_folder=plan.encoder_folder
+        )
+    ids = least_sure_first(model.pipe(raw))
+    with atomic_write(plan.folder / TO_LABEL) as file:
+        file.writelines(f"{id}\n" for id in ids)
+    return tuple(ids)
 
 
 def _sizes(documents: list[Document]) -> str:
