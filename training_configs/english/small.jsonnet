@@ -39,6 +39,6 @@ stage(
     gap_genders: corpora.gap + corpora.genders { weight: 1.5 },
     winobias: corpora.winobias { weight: 2 },
   },
-  steps=2800,
+  steps=2000,
   seed=1,
 ) + (import 'prediction.libsonnet')
