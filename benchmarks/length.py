@@ -2,7 +2,7 @@
 
     python benchmarks/length.py LITBANK_ROOT OPENBOEK_FOLDER --model literature
 
-Prediction reads LitBank's texts joined into one. Training takes steps on the longest OpenBoek
+Prediction reads LitBank's texts as one raw text. Training takes steps on the longest OpenBoek
 text and on its beginning. Each measurement has a process of its own, and the peak is that of the
 whole process.
 """
@@ -20,6 +20,7 @@ from typing import Any
 
 from excerpts import excerpts
 
+import coref_plugin
 from coref_plugin import formats
 from coref_plugin.document import Document
 
@@ -28,30 +29,38 @@ def beginning(document: Document, words: int) -> Document:
     return next(excerpts(document, words))
 
 
-def measure(archive: str, runtime: str | None, document: Document) -> dict[str, float]:
-    """Predict with `runtime`, or train if it is None."""
+def predict(archive: str, runtime: str, document: Document) -> float:
+    resolver = coref_plugin.load(archive, runtime=runtime)
+    text = " ".join(document.words)
+    resolver(text[:2000])
+    start = time.perf_counter()
+    assert resolver(text).clusters
+    return time.perf_counter() - start
+
+
+def train(archive: str, document: Document) -> float:
     import torch
 
     from coref_plugin.training import archives
 
     model: Any = archives.load(archive).model
-    if runtime:
-        model.set_runtime(runtime)
-        list(model.resolve([beginning(document, 500)]))
     start = time.perf_counter()
-    if runtime:
-        list(model.resolve([document]))
-    else:
-        optimizer = torch.optim.AdamW(p for p in model.parameters() if p.requires_grad)
-        for _ in range(2):  # the second has the optimiser's state, and reads from the cache
-            model.train()([document])["loss"].backward()
-            optimizer.step()
-            optimizer.zero_grad()
+    optimizer = torch.optim.AdamW(p for p in model.parameters() if p.requires_grad)
+    for _ in range(2):  # the second has the optimiser's state, and reads from the cache
+        model.train()([document])["loss"].backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    return time.perf_counter() - start
+
+
+def measure(archive: str, runtime: str | None, document: Document) -> dict[str, float]:
+    """Predict with `runtime`, or train if it is None."""
+    seconds = predict(archive, runtime, document) if runtime else train(archive, document)
     words = sum(map(len, document.sentences))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         "words": words,
-        "ms_per_word": round(1000 * (time.perf_counter() - start) / words, 4),
+        "ms_per_word": round(1000 * seconds / words, 4),
         "peak_mb": round(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)),
     }
 

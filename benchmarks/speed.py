@@ -34,7 +34,7 @@ Text = list[list[str]]
 
 def baseline(texts: list[Text], device: str) -> Job:
     """The forward pass alone. Short texts, and all on a GPU, go in batches of 16 by length."""
-    segmenter = Segmenter(AutoTokenizer.from_pretrained(BASELINE), 512)
+    segmenter = Segmenter.of(AutoTokenizer.from_pretrained(BASELINE), 512)
     network = AutoModel.from_pretrained(BASELINE, add_pooling_layer=False).eval().to(device)
     rows = [
         torch.tensor(segmenter.prefix + segment.subwords + segmenter.suffix)

@@ -26,25 +26,47 @@ def note(line: str) -> None:
 
 @contextmanager
 def quiet_libraries(quiet: bool = False) -> Iterator[None]:
-    """Hide the notes and bars of loading an encoder. A download's bar shows unless `quiet`."""
-    from huggingface_hub import utils as hub
-    from transformers.utils import logging as transformers
+    """Hide the model hub's notes. A download's bar shows unless `quiet`."""
+    from huggingface_hub.utils import are_progress_bars_disabled
 
-    def show(own: bool, downloads: bool) -> None:
-        with warnings.catch_warnings(action="ignore"):  # that the environment overrules these
-            (transformers.enable_progress_bar if own else transformers.disable_progress_bar)()
-            (hub.enable_progress_bars if downloads else hub.disable_progress_bars)()
-
-    own, downloads = transformers.is_progress_bar_enabled(), not hub.are_progress_bars_disabled()
     logger = logging.getLogger("huggingface_hub")
-    level = logger.level
+    level, downloads = logger.level, not are_progress_bars_disabled()
     logger.setLevel(logging.ERROR)
-    show(False, downloads and not quiet)
+    _show_downloads(downloads and not quiet)
     try:
         yield
     finally:
         logger.setLevel(level)
-        show(own, downloads)
+        _show_downloads(downloads)
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Hide its bar of loading weights, and its list of the layers that we leave out."""
+    from huggingface_hub.utils import are_progress_bars_disabled
+    from transformers.utils import logging as transformers
+
+    def show(own: bool) -> None:
+        with warnings.catch_warnings(action="ignore"):
+            (transformers.enable_progress_bar if own else transformers.disable_progress_bar)()
+        _show_downloads(downloads)  # which those two switch as well
+
+    own, downloads = transformers.is_progress_bar_enabled(), not are_progress_bars_disabled()
+    verbosity = transformers.get_verbosity()
+    transformers.set_verbosity_error()
+    show(False)
+    try:
+        yield
+    finally:
+        transformers.set_verbosity(verbosity)
+        show(own)
+
+
+def _show_downloads(shown: bool) -> None:
+    from huggingface_hub import utils as hub
+
+    with warnings.catch_warnings(action="ignore"):  # that the environment overrules these
+        (hub.enable_progress_bars if shown else hub.disable_progress_bars)()
 
 
 class _Lines(tqdm):

@@ -11,15 +11,20 @@ from allennlp.models import Model, archival
 
 from coref_plugin._util.files import AnyPath
 from coref_plugin._util.packages import import_own_packages
+from coref_plugin.archive import warm_start
 from coref_plugin.archive.contents import BEST, Stored
 from coref_plugin.archive.model import ArchivedModel
 from coref_plugin.archive.registered_names import only_registered_names
 from coref_plugin.archive.safety import check_config, check_encoder_is_not_local
 from coref_plugin.archive.unpacking import unpacked
+from coref_plugin.encoders.converted import Conversion, ConvertedEncoder
+from coref_plugin.encoders.int8 import gains_from_int8
+from coref_plugin.encoders.pretrained import Pretrained
 
 REGISTERING = ("dataset_readers", "modules", "models", "predictors")
 """The packages whose registered names an archive's config may use."""
 
+_ENCODER = "encoder."
 _ENCODER_NAME = "model.encoder.model_name"
 
 
@@ -43,6 +48,51 @@ def load(
     return archive
 
 
+def load_for_int8(path: AnyPath, encoder_folder: AnyPath | None = None) -> Any:
+    """The model of `load`. If its encoder's int8 form is in the cache, it has only that form."""
+    changes = {} if encoder_folder is None else {_ENCODER_NAME: str(encoder_folder)}
+    with unpacked(path) as folder:
+        stored = _checked(folder, encoder_is_users=bool(changes))
+        conversion = _conversion(stored, encoder_folder)
+        if conversion and (encoder := conversion.recall()):
+            return _around(encoder, stored)
+        model: Any = load_folder(folder, overrides=json.dumps(changes) if changes else "").model
+        conversion = conversion or _conversion(stored, encoder_folder)  # it may be fetched by now
+    if conversion and gains_from_int8(model.encoder):
+        conversion.remember(model.encoder)
+    return model.eval()
+
+
+def _conversion(stored: Stored, encoder_folder: AnyPath | None) -> Conversion | None:
+    """Only for a slim archive: a full one takes longer to unpack than to load."""
+    model = stored.config["model"]
+    if not stored.manifest.slim or model["type"] != "incremental_coref":
+        return None
+    settings = model.get("encoder") or {}
+    name = encoder_folder or settings.get("model_name") or stored.manifest.encoder
+    if not (folder := Pretrained(str(name), settings.get("revision")).folder):
+        return None
+    own = {key: tensor for key, tensor in stored.tensors().items() if key.startswith(_ENCODER)}
+    return Conversion(folder, [settings, stored.manifest.model_dump()], own)
+
+
+def _around(encoder: ConvertedEncoder, stored: Stored) -> Any:
+    params = _model_params(stored.config["model"], "encoder")
+    with only_registered_names():
+        model = Model.from_params(params, vocab=Vocabulary(), encoder=encoder)
+    rest = {key: tensor for key, tensor in stored.tensors().items() if not key.startswith(_ENCODER)}
+    warm_start.fill(model, rest, stored.manifest.model_copy(update={"pretrained": {}}))
+    return model.eval()
+
+
+def _model_params(settings: dict[str, Any], *left_out: str) -> Params:
+    params = Params(settings).duplicate()
+    remove_keys_from_params(params)
+    for key in "source_archive", "source_parts", "runtime", *left_out:
+        params.pop(key, None)
+    return params
+
+
 def load_as_source(path: AnyPath, encoder: dict[str, Any], encoder_is_users: bool) -> Any:
     """The model as a run that continues from it begins, with `encoder` as that config key.
 
@@ -50,10 +100,7 @@ def load_as_source(path: AnyPath, encoder: dict[str, Any], encoder_is_users: boo
     """
     with unpacked(path) as folder:
         stored = _checked(folder, encoder_is_users)
-        params = Params(stored.config["model"] | {"encoder": encoder}).duplicate()
-        remove_keys_from_params(params)
-        for key in "source_archive", "source_parts", "runtime":
-            params.pop(key, None)
+        params = _model_params(stored.config["model"] | {"encoder": encoder})
         with only_registered_names():
             return Model.from_params(params, vocab=Vocabulary(), restore=(stored, None)).eval()
 

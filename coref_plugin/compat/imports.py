@@ -22,6 +22,9 @@ class Deferred:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return pkgutil.resolve_name(self._name)(*args, **kwargs)
 
+    def __getitem__(self, key: Any) -> Any:
+        return pkgutil.resolve_name(self._name)[key]
+
     def __instancecheck__(self, instance: object) -> bool:
         return isinstance(instance, pkgutil.resolve_name(self._name))
 
@@ -93,7 +96,13 @@ STAND_INS: dict[str, dict[str, Callable[[str], Any]]] = {
     # These try an optional library, and would run any checklist.py in the working folder.
     "allennlp.common.util": {"checklist": _checklist},
     "allennlp.confidence_checks.task_checklists.task_suite": {"checklist": _checklist},
-    # The rest save time: NLTK, scikit-learn and scipy.stats are slow to import and seldom called.
+    # The rest save time: these libraries are slow to import, and prediction calls none of them.
+    "allennlp.common.cached_transformers": {"transformers": Deferred},
+    "allennlp.data.data_loaders.data_collator": {"transformers": Deferred},
+    "allennlp.data.tokenizers.pretrained_transformer_tokenizer": {"transformers": Deferred},
+    "allennlp.data.vocabulary": {"transformers": Deferred},
+    "allennlp.modules.token_embedders.pretrained_transformer_embedder": {"transformers": Deferred},
+    "allennlp.modules.transformer.activation_layer": {"transformers": Deferred},
     "allennlp.fairness.fairness_metrics": {"scipy": Deferred},
     "allennlp.fairness.bias_direction": {"sklearn": Deferred},
     "allennlp.fairness.bias_mitigators": {"sklearn": Deferred},
@@ -103,6 +112,7 @@ STAND_INS: dict[str, dict[str, Callable[[str], Any]]] = {
     "allennlp_models.classification.dataset_readers.stanford_sentiment_tree_bank": {
         "nltk": Deferred
     },
+    "allennlp_models.coref.metrics.conll_coref_scores": {"scipy": Deferred},
     "allennlp_models.common.ontonotes": {"nltk": Deferred},
     "allennlp_models.structured_prediction.dataset_readers.penn_tree_bank": {"nltk": Deferred},
     "allennlp_models.structured_prediction.models.constituency_parser": {"nltk": Deferred},

@@ -7,7 +7,6 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-import numpy
 import torch
 from allennlp.common import FromParams, Lazy
 from torch import Tensor, nn
@@ -18,16 +17,12 @@ from coref_plugin.encoders.adapters import Adapters
 from coref_plugin.encoders.int8_training import Int8Linears
 from coref_plugin.encoders.layer_cache import LayerCache
 from coref_plugin.encoders.pretrained import Pretrained
+from coref_plugin.encoders.segment_encoder import SegmentEncoder
 from coref_plugin.encoders.segmenter import Segment, Segmenter
 from coref_plugin.errors import CorefError
 
-# The subword tokens in one pass, and how many of them may be padding. A CPU gains nothing past one
-# full segment, and starts another pass in the time that it takes over a few dozen tokens.
-_BATCH_LIMITS = {"cpu": (512, 40)}
-_ACCELERATOR_BATCH_LIMITS = (16384, 4096)
 
-
-class TransformerEncoder(nn.Module, FromParams):
+class TransformerEncoder(SegmentEncoder, FromParams):
     """Gives the outputs of `layers`, side by side, for each word or each subword.
 
     `layers` count from 1; 0 is the embeddings, -1 the top, and a number between 0 and 1 is that
@@ -70,26 +65,21 @@ class TransformerEncoder(nn.Module, FromParams):
         self._frozen_depth = self._freeze(trainable_layers)
         limits = [segment_length, self.tokenizer.model_max_length]
         limits.append(layer_stack.max_positions(self.transformer) or segment_length)
-        self.segmenter = Segmenter(self.tokenizer, min(limits))
-        self.runtime: Any = None
-        """An `Int8Runtime` to stand in for `read_layers` in prediction, or None."""
+        self.segmenter = Segmenter.of(self.tokenizer, min(limits))
+        self.padding_id = self.tokenizer.pad_token_id or 0
         self._cache = LayerCache(cache_gb) if cache_gb > 0 and self._frozen_depth > 0 else None
         self.register_load_state_dict_post_hook(_forget_weights)
         self.train()
 
+    @property
+    def device(self) -> torch.device:
+        return self.transformer.device
+
     def get_output_dim(self) -> int:
         return len(self.layers) * self._config.hidden_size
 
-    def forward(self, segments: Sequence[Segment], cached: bool = False) -> list[Tensor]:
-        """One (words or subwords, output_dim) tensor a segment. `cached` uses the disk cache."""
-        encode = self._through_cache if cached and self._cache else self._directly
-        vectors: dict[int, Tensor] = {}
-        for batch in self._batches(segments):
-            chosen = [segments[index] for index in batch]
-            layers = [layer.to(self.transformer.device).float() for layer in encode(chosen)]
-            rows = [len(each.words if self.pool_words else each.subwords) for each in chosen]
-            vectors.update(zip(batch, torch.cat(layers, dim=1).split(rows), strict=True))
-        return [vectors[index] for index in range(len(segments))]
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.transformer.get_input_embeddings()(ids).detach()
 
     def read_layers(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
         """One (batch, subwords, hidden) tensor for each of `layers`."""
@@ -139,49 +129,13 @@ class TransformerEncoder(nn.Module, FromParams):
             layer.requires_grad_(True)
         return depth
 
-    def _batches(self, segments: Sequence[Segment]) -> list[list[int]]:
-        """Segments of like length go together, so that little is padding."""
-        room, slack = _BATCH_LIMITS.get(self.transformer.device.type, _ACCELERATOR_BATCH_LIMITS)
-        lengths = [len(segment.subwords) for segment in segments]
-        batches: list[list[int]] = []
-        for index in sorted(range(len(segments)), key=lambda i: -lengths[i]):
-            grown = [lengths[i] for i in (*(batches[-1] if batches else ()), index)]
-            padded = len(grown) * grown[0]
-            if not batches or padded > room or padded - sum(grown) > slack:
-                batches.append([])
-            batches[-1].append(index)
-        return batches
-
-    def _inputs(self, segments: Sequence[Segment]) -> tuple[Tensor, Tensor]:
-        prefix, suffix = self.segmenter.prefix, self.segmenter.suffix
-        rows = [torch.tensor(prefix + segment.subwords + suffix) for segment in segments]
-        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id or 0)
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        return ids.to(self.transformer.device), mask.to(self.transformer.device)
-
     def _hidden_states(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
         with self.adapters.applied(self._stack) if self.adapters else nullcontext():
             output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return output.hidden_states
 
-    def _pool(self, layers: Sequence[Tensor], segments: Sequence[Segment]) -> list[Tensor]:
-        """Each layer's rows for all segments, end to end, without special tokens and padding.
-
-        A word is the mean of its subwords.
-        """
-        _, length, _ = layers[0].shape
-        starts = range(len(self.segmenter.prefix), len(segments) * length, length)
-        runs = [numpy.arange(len(each.subwords)) + start for each, start in zip(segments, starts)]
-        places = torch.from_numpy(numpy.concatenate(runs)).to(layers[0].device)
-        subwords = [states.flatten(0, 1).index_select(0, places) for states in layers]
-        if not self.pool_words:
-            return subwords
-        counts = torch.tensor([count for each in segments for count in each.subword_counts])
-        word_of, counts = (t.to(places.device) for t in (torch.repeat_interleave(counts), counts))
-        return [
-            rows.new_zeros(len(counts), rows.size(1)).index_add_(0, word_of, rows) / counts[:, None]
-            for rows in subwords
-        ]
+    def _encode(self, segments: Sequence[Segment], cached: bool) -> list[Tensor]:
+        return (self._through_cache if cached and self._cache else self._directly)(segments)
 
     def _directly(self, segments: Sequence[Segment]) -> list[Tensor]:
         read = self.read_layers if self.runtime is None or self.training else self.runtime
@@ -214,7 +168,7 @@ class TransformerEncoder(nn.Module, FromParams):
             key = _hash(f"{self._digests[layer]}{pooled}{text}".encode())
             output = self._cache.get(key)
             if output is None:
-                with torch.no_grad(), torch.autocast(self.transformer.device.type, enabled=False):
+                with torch.no_grad(), torch.autocast(self.device.type, enabled=False):
                     states = states or self._hidden_states(*self._inputs([segment]))
                 output = self._pool([states[layer]], [segment])[0] if pooled else states[layer][0]
                 output = self._cache.put(key, output)
@@ -222,7 +176,7 @@ class TransformerEncoder(nn.Module, FromParams):
         return outputs
 
     def _training_arithmetic(self) -> AbstractContextManager[None]:
-        on_cpu = self.transformer.device.type == "cpu"
+        on_cpu = self.device.type == "cpu"
         wanted = self._int8_training and self.training and on_cpu
         return self._int8_linears.applied() if wanted else nullcontext()
 

@@ -1,25 +1,22 @@
 """The encoder in 8-bit integers on ONNX Runtime, for prediction on a CPU."""
 
-import hashlib
 import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
-from zlib import crc32
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from coref_plugin._util.files import atomic_path
 from coref_plugin._util.progress import note
+from coref_plugin.encoders import int8_cache
+from coref_plugin.encoders.converted import ConvertedEncoder
 from coref_plugin.encoders.encoder import TransformerEncoder
-from coref_plugin.encoders.int8_export import RECIPE, convert
-from coref_plugin.encoders.layer_cache import cache_folder
+from coref_plugin.encoders.int8_export import convert
 from coref_plugin.encoders.layer_stack import allows_int8
 from coref_plugin.errors import CorefError
 
@@ -33,21 +30,21 @@ _PROVEN = ("bert", "distilbert", "modernbert", "mpnet", "roberta", "xlm-roberta"
 _MIN_HIDDEN_SIZE = 256  # a narrower encoder takes less time than the rest of the model
 
 
-def gains_from_int8(encoder: TransformerEncoder) -> bool:
+def gains_from_int8(encoder: TransformerEncoder | ConvertedEncoder) -> bool:
+    if isinstance(encoder, ConvertedEncoder):
+        return True
     config = encoder.transformer.config
-    on_cpu = encoder.transformer.device.type == "cpu"
+    on_cpu = encoder.device.type == "cpu"
     return on_cpu and config.model_type in _PROVEN and config.hidden_size >= _MIN_HIDDEN_SIZE
 
 
 class Int8Runtime:
     """Stands in for `TransformerEncoder.read_layers`. Converts once, into the cache."""
 
-    def __init__(self, encoder: TransformerEncoder) -> None:
-        config = encoder.transformer.config
-        if not allows_int8(config):
-            raise CorefError(
-                f'the "int8" runtime does not support {config.model_type}: use "torch"'
-            )
+    def __init__(self, encoder: TransformerEncoder | ConvertedEncoder) -> None:
+        if isinstance(encoder, TransformerEncoder) and not allows_int8(encoder.transformer.config):
+            kind = encoder.transformer.config.model_type
+            raise CorefError(f'the "int8" runtime does not support {kind}: use "torch"')
         self._encoder = encoder
         self._threads = torch.get_num_threads()
         self._workers = min(self._threads, _MAX_WORKERS)
@@ -57,7 +54,7 @@ class Int8Runtime:
 
         Linking is a chain of small steps that keep only one core busy. This fills the rest.
         """
-        if self._encoder.transformer.device.type != "cpu":
+        if self._encoder.device.type != "cpu":
             raise CorefError('the "int8" runtime is for CPUs; on a GPU, use "bf16"')
         _ = self._session  # made once, before the workers ask for it
         pending: deque[Future[Result]] = deque()
@@ -74,7 +71,7 @@ class Int8Runtime:
             torch.set_num_threads(threads)  # a worker's setting is also that of all later threads
 
     def __call__(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
-        embedded = self._encoder.transformer.get_input_embeddings()(ids).detach()
+        embedded = self._encoder.embed(ids)
         # Scales are chosen for each input as a whole. One row at a time, no text affects another.
         rows = [
             self._session.run(None, {"embedded": row[None, :length].numpy()})
@@ -103,21 +100,18 @@ class Int8Runtime:
         )
 
 
-def _converted(encoder: TransformerEncoder) -> bytes:
-    """The ONNX model. A cached file's name has its checksum, so a damaged one is made again."""
-    digest = hashlib.sha256(f"{RECIPE}{encoder.layers}".encode())
-    for tensor in encoder.parameters():
-        digest.update(tensor.detach().contiguous().numpy().data)
-    folder, key = cache_folder("int8"), digest.hexdigest()
-    with suppress(OSError):
-        for path in folder.glob(f"{key}.*.onnx"):
-            if path.name == f"{key}.{crc32(model := path.read_bytes())}.onnx":
-                return model
+def _converted(encoder: TransformerEncoder | ConvertedEncoder) -> bytes:
+    """The ONNX model, which is made again if its file is damaged."""
+    if isinstance(encoder, ConvertedEncoder):
+        return encoder.onnx
+    key = int8_cache.weights_key(encoder)
+    if model := int8_cache.read(key, "onnx"):
+        return model
+    folder = int8_cache.folder()
     note(f"Converting the encoder to int8 for speed. It is done once, and kept in {folder}")
     model = convert(encoder)
     try:
-        with atomic_path(folder / f"{key}.{crc32(model)}.onnx") as draft:
-            draft.write_bytes(model)
+        int8_cache.write(key, "onnx", model)
     except OSError as error:
         logger.warning("Cannot keep the int8 encoder, so each run will convert it: %s", error)
     return model

@@ -78,7 +78,7 @@ def _smooth(network: nn.Module, sample: Tensor) -> None:
 def _exported(encoder: TransformerEncoder) -> Any:
     from onnxscript.optimizer import optimize
 
-    sample = encoder.transformer.get_input_embeddings()(smoothing.sample_ids(encoder.segmenter))
+    sample = encoder.embed(smoothing.sample_ids(encoder.segmenter))
     network = _Layers(encoder).eval()
     _smooth(network, sample)
     _fuse_attention(network.transformer)

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from coref_plugin._util.progress import quiet_transformers
 from coref_plugin.encoders.pretrained import Pretrained
 from coref_plugin.errors import CorefError
 
@@ -108,7 +109,6 @@ def layer_numbers(layers: Sequence[float], depth: int) -> list[int]:
 def load(full_config: Any, depth: int, weights: Pretrained | None) -> Any:
     """The lowest `depth` layers, with no pooler. Without `weights`, they are random."""
     from transformers import AutoModel, AutoModelForTextEncoding
-    from transformers.utils import logging
 
     config = deepcopy(full_config)
     config.num_hidden_layers = depth
@@ -119,15 +119,11 @@ def load(full_config: Any, depth: int, weights: Pretrained | None) -> Any:
         # Or it would change to this for good at the first short segment, with new modules.
         config.attention_type = "original_full"
     auto_class = AutoModelForTextEncoding if config.model_type in _T5 else AutoModel
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # or it lists each layer that we leave out
-    try:
+    with quiet_transformers():
         if weights is None:
             transformer = auto_class.from_config(config, dtype=torch.float32)
         else:
             transformer = weights.weights(auto_class, config, dtype=torch.float32)
-    finally:
-        logging.set_verbosity(verbosity)
     if getattr(transformer, "pooler", None) is not None:
         transformer.pooler = None
     return transformer

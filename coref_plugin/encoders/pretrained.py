@@ -26,9 +26,9 @@ class Pretrained:
         self._name = name
         revision = revision or _REVISIONS.get(name)
         with self._errors():
-            folder = Path(name) if Path(name).is_dir() else cached_folder(name, revision)
-        self._origin = str(folder or name)
-        self._options = {"local_files_only": True} if folder else {"revision": revision}
+            self.folder = Path(name) if Path(name).is_dir() else cached_folder(name, revision)
+        self._origin = str(self.folder or name)
+        self._options = {"local_files_only": True} if self.folder else {"revision": revision}
 
     def config(self) -> Any:
         from transformers import AutoConfig

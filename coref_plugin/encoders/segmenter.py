@@ -41,8 +41,8 @@ class Segment:
 class Segmenter:
     """Packs whole sentences into segments of at most `length` subwords, special tokens included."""
 
-    def __init__(self, tokenizer: Any, length: int) -> None:
-        self._backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    def __init__(self, tokenizer_json: str, unknown_id: int, length: int) -> None:
+        self._backend = Tokenizer.from_str(tokenizer_json)
         self._backend.no_padding()
         self._backend.no_truncation()
         self._backend.encode_special_tokens = True  # "[SEP]" in a user's text is only a word
@@ -52,9 +52,14 @@ class Segmenter:
         self.suffix: list[int] = probe.ids[plain[-1] + 1 :]
         self.length = length
         self._room = length - len(self.prefix) - len(self.suffix)
-        self._unknown = [tokenizer.unk_token_id or 0]
+        self._unknown = [unknown_id]
         self._subwords = lru_cache(maxsize=2**15)(self._tokenise)
         self._check_case()
+
+    @classmethod
+    def of(cls, tokenizer: Any, length: int) -> "Segmenter":
+        """For one of transformers' fast tokenizers."""
+        return cls(tokenizer.backend_tokenizer.to_str(), tokenizer.unk_token_id or 0, length)
 
     def __call__(self, sentences: Iterable[list[str]]) -> Iterator[Segment]:
         """Tokenise as segments are asked for. Only a sentence that fits in none is cut."""

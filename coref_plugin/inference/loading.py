@@ -28,7 +28,11 @@ def load_model(
     from coref_plugin.archive import loading
 
     with quiet_libraries():
-        model = loading.load(name_or_archive, encoder_folder=encoder_folder, cuda_device=gpu).model
+        if gpu < 0 and runtime in ("auto", "int8"):
+            model = loading.load_for_int8(name_or_archive, encoder_folder)
+        else:
+            archive = loading.load(name_or_archive, encoder_folder=encoder_folder, cuda_device=gpu)
+            model = archive.model
     if not hasattr(model, "resolve"):
         raise CorefError(f"{name_or_archive} holds no coreference model: use `allennlp predict`")
     if hasattr(model, "set_runtime"):

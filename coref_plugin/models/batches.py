@@ -48,7 +48,7 @@ def batches(
     model: Network, examples: Iterable[tuple[Document, Sequence[Annotation]]]
 ) -> Iterator[list[Part]]:
     """What the encoder reads together. No batch holds two passages of a text."""
-    on_cpu = model.encoder.transformer.device.type == "cpu"
+    on_cpu = model.encoder.device.type == "cpu"
     length = model.encoder.segmenter.length
     passage = model.passage_segments * length
     # A model that reads a segment at a time, as the paper's does, may have no memory for more.

@@ -169,7 +169,7 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
             return batch, model.encode(segments, cached) if segments else []
 
     runtime = model.encoder.runtime
-    on_cpu = model.encoder.transformer.device.type == "cpu"
+    on_cpu = model.encoder.device.type == "cpu"
     batches = constrained_batches(
         steps(),
         _INT8_BATCH if runtime else _CPU_BATCH if on_cpu else _ACCELERATOR_BATCH,
@@ -206,7 +206,7 @@ def _probabilities(scores: Tensor, joins: Tensor) -> Tensor:
 def _precision(model: Network) -> AbstractContextManager[Any]:
     if model.runtime != "bf16":
         return nullcontext()
-    return torch.autocast(model.encoder.transformer.device.type, torch.bfloat16)
+    return torch.autocast(model.encoder.device.type, torch.bfloat16)
 
 
 def _chosen(option: _T | None, default: _T) -> _T:

@@ -15,6 +15,7 @@ _SIZE_BUCKETS = 9
 # Pairs times hidden units that are held at once. At the paper's width and with no eviction, the
 # pairs of one segment of a long document would otherwise fill a GPU.
 _MAX_ACTIVATIONS = 2**26
+_CACHED_ACTIVATIONS = 2**19  # what a CPU works through fastest
 
 
 class Linker(nn.Module, FromParams):
@@ -75,9 +76,13 @@ class Linker(nn.Module, FromParams):
             scores = self.output(hidden).squeeze(1).float()
             return scores if agreement is None else scores + agreement[mention, entity]
 
-        chunks = pairs.split(_MAX_ACTIVATIONS // self.product_term.out_features)
+        in_cache = pairs.is_cpu and not torch.is_grad_enabled()
+        room = _CACHED_ACTIVATIONS if in_cache else _MAX_ACTIVATIONS
+        chunks = pairs.split(room // self.product_term.out_features)
         if len(chunks) == 1:
             return score(pairs)
+        if not torch.is_grad_enabled():
+            return torch.cat([score(chunk) for chunk in chunks])
         # The backward pass works each chunk out again, so it too holds one at a time.
         return torch.cat([checkpoint(score, chunk, use_reentrant=False) for chunk in chunks])
 

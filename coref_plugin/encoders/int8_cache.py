@@ -1,0 +1,35 @@
+"""The files that int8 prediction keeps. A name has its file's checksum, so damage is noticed."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+from zlib import crc32
+
+from coref_plugin._util.files import atomic_path
+from coref_plugin.encoders.encoder import TransformerEncoder
+from coref_plugin.encoders.int8_export import RECIPE
+from coref_plugin.encoders.layer_cache import cache_folder
+
+
+def folder() -> Path:
+    return cache_folder("int8")
+
+
+def weights_key(encoder: TransformerEncoder) -> str:
+    digest = hashlib.sha256(f"{RECIPE}{encoder.layers}".encode())
+    for tensor in encoder.parameters():
+        digest.update(tensor.detach().contiguous().numpy().data)
+    return digest.hexdigest()
+
+
+def read(key: str, suffix: str) -> bytes | None:
+    with suppress(OSError):
+        for path in folder().glob(f"{key}.*.{suffix}"):
+            if path.name == f"{key}.{crc32(content := path.read_bytes())}.{suffix}":
+                return content
+    return None
+
+
+def write(key: str, suffix: str, content: bytes) -> None:
+    with atomic_path(folder() / f"{key}.{crc32(content)}.{suffix}") as draft:
+        draft.write_bytes(content)
