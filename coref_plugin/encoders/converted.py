@@ -5,14 +5,16 @@ Importing transformers and reading the fp32 weights would double the time and me
 
 import hashlib
 import json
+import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
 
+import numpy
 import torch
-from safetensors import safe_open
 from torch import Tensor, nn
 
 from coref_plugin.encoders import int8_cache
@@ -29,8 +31,9 @@ class _Record:
     """Raise `RECIPE` when these fields change."""
 
     weights_key: str
-    table: str
-    """The name of the word embeddings in the published weights, which are read in place."""
+    table_offset: int
+    """Where the word embeddings begin in the file of published weights."""
+    table_shape: tuple[int, int]
     tokenizer: str
     unknown_id: int
     padding_id: int
@@ -42,24 +45,27 @@ class _Record:
 class ConvertedEncoder(SegmentEncoder):
     """It has no parameters, and runs only with an `Int8Runtime`."""
 
-    def __init__(self, record: _Record, table: Tensor, onnx: bytes) -> None:
+    def __init__(self, record: _Record, weights: Path, onnx: Path) -> None:
         super().__init__()
         self.segmenter = Segmenter(record.tokenizer, record.unknown_id, record.length)
         self.pool_words = record.pool_words
         self.padding_id = record.padding_id
         self.onnx = onnx
-        self._table = table
-        self._output_dim = record.output_dim
+        self._record = record
+        self._weights = weights.open("rb")
+        weakref.finalize(self, self._weights.close)
 
     @property
     def device(self) -> torch.device:
-        return self._table.device
+        return torch.device("cpu")
 
     def get_output_dim(self) -> int:
-        return self._output_dim
+        return self._record.output_dim
 
     def embed(self, ids: Tensor) -> Tensor:
-        return self._table[ids].float()
+        """The table is mapped anew each time, or all of it would come to stay in memory."""
+        place = self._record.table_offset, tuple(self._record.table_shape)
+        return torch.from_numpy(numpy.memmap(self._weights, "<f4", "r", *place)[ids.numpy()])
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> list[Tensor]:
         return self._pool(self.runtime(*self._inputs(segments)), segments)
@@ -81,19 +87,21 @@ class Conversion:
         self._key = digest.hexdigest()
 
     def recall(self) -> ConvertedEncoder | None:
-        if not (kept := int8_cache.read(self._key, "json")):
+        if not (kept := int8_cache.find(self._key, "json")):
             return None
-        record = _Record(**json.loads(kept))
-        if not (onnx := int8_cache.read(record.weights_key, "onnx")):
+        record = _Record(**json.loads(kept.read_bytes()))
+        if not (onnx := int8_cache.find(record.weights_key, "onnx")):
             return None
-        return ConvertedEncoder(record, self._published().get_tensor(record.table), onnx)
+        return ConvertedEncoder(record, self._weights, onnx)
 
     def remember(self, encoder: TransformerEncoder) -> None:
         """It can be recalled once its int8 runtime has run."""
-        if table := self._table_name(encoder.transformer.get_input_embeddings()):
+        embeddings = encoder.transformer.get_input_embeddings()
+        if offset := self._table_offset(embeddings):
             record = _Record(
                 int8_cache.weights_key(encoder),
-                table,
+                offset,
+                embeddings.weight.shape,
                 encoder.tokenizer.backend_tokenizer.to_str(),
                 encoder.tokenizer.unk_token_id or 0,
                 encoder.padding_id,
@@ -104,15 +112,11 @@ class Conversion:
             with suppress(OSError):  # the runtime warns of a cache that cannot be written
                 int8_cache.write(self._key, "json", json.dumps(asdict(record)).encode())
 
-    def _table_name(self, embeddings: nn.Module) -> str | None:
+    def _table_offset(self, embeddings: Any) -> int | None:
+        """None if the file has other values, or has them in another type."""
         if type(embeddings) is not nn.Embedding or not self._weights.is_file():
             return None
-        published = self._published()
-        for name in published.offset_keys():
-            tensor = published.get_tensor(name)
-            if tensor.shape == embeddings.weight.shape and embeddings.weight.equal(tensor.float()):
-                return name
-        return None
-
-    def _published(self) -> Any:
-        return safe_open(self._weights, "pt")
+        table = embeddings.weight.detach().numpy().tobytes()
+        with self._weights.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as whole:
+            offset = whole.find(table[: 2**16])
+            return offset if offset > 0 and whole[offset : offset + len(table)] == table else None

@@ -90,6 +90,7 @@ class Int8Runtime:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self._threads // self._workers
+        options.enable_mem_pattern = False  # it holds a block for each length of input
         # Idle threads must leave their cores to the linker.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         return onnxruntime.InferenceSession(
@@ -100,13 +101,15 @@ class Int8Runtime:
         )
 
 
-def _converted(encoder: TransformerEncoder | ConvertedEncoder) -> bytes:
-    """The ONNX model, which is made again if its file is damaged."""
+def _converted(encoder: TransformerEncoder | ConvertedEncoder) -> str | bytes:
+    """The ONNX model or its file. One that is damaged is made again."""
     if isinstance(encoder, ConvertedEncoder):
-        return encoder.onnx
+        if not os.path.isfile(file := str(encoder.onnx)):
+            raise CorefError(f"{file} is gone since the model was loaded: load it again")
+        return file
     key = int8_cache.weights_key(encoder)
-    if model := int8_cache.read(key, "onnx"):
-        return model
+    if path := int8_cache.find(key, "onnx"):
+        return str(path)
     folder = int8_cache.folder()
     note(f"Converting the encoder to int8 for speed. It is done once, and kept in {folder}")
     model = convert(encoder)

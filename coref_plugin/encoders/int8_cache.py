@@ -22,11 +22,11 @@ def weights_key(encoder: TransformerEncoder) -> str:
     return digest.hexdigest()
 
 
-def read(key: str, suffix: str) -> bytes | None:
+def find(key: str, suffix: str) -> Path | None:
     with suppress(OSError):
         for path in folder().glob(f"{key}.*.{suffix}"):
-            if path.name == f"{key}.{crc32(content := path.read_bytes())}.{suffix}":
-                return content
+            if path.name == f"{key}.{crc32(path.read_bytes())}.{suffix}":
+                return path
     return None
 
 

@@ -94,3 +94,10 @@ def test_other_adapters_or_settings_make_another_encoder(warm):
     torch.save({n: t + n.endswith(".up") for n, t in torch.load(weights).items()}, weights)
     toy.repack(warm / "slim.tar.gz", warm / "tuned.tar.gz", {"weights.th": weights.read_bytes()})
     assert not is_converted(load(warm, "tuned.tar.gz"))
+
+
+def test_a_cache_that_is_deleted_after_loading_is_named(warm):
+    resolver = load(warm)
+    shutil.rmtree(warm / "cache")
+    with pytest.raises(CorefError, match="load it again"):
+        answers(resolver)
