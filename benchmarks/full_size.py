@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import random_elmo
 import torch
 from allennlp.common import Params
 from allennlp.common.util import import_module_and_submodules
@@ -47,13 +48,21 @@ def write_encoder_files(name: str, folder: str) -> None:
     AutoTokenizer.from_pretrained(base).save_pretrained(folder)
 
 
+def with_random_encoder(name: str, folder: str) -> dict[str, Any]:
+    if "elmo" in name:
+        os.environ.update(random_elmo.write(Path(folder)))
+    config = evaluate(CONFIGS / f"{name}.jsonnet")
+    encoder = config["model"]["encoder"]
+    if "model_name" in encoder:
+        write_encoder_files(encoder["model_name"], folder)
+        encoder["files"] = folder
+    return config
+
+
 def step(config: dict[str, Any], document: Document) -> dict[str, Any]:
     torch.manual_seed(0)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    encoder = config["model"]["encoder"]
-    with TemporaryDirectory() as encoder["files"]:
-        write_encoder_files(encoder["model_name"], encoder["files"])
-        model: Any = Model.from_params(Params(config["model"]), vocab=Vocabulary()).to(device)
+    model: Any = Model.from_params(Params(config["model"]), vocab=Vocabulary()).to(device)
     named = list(model.named_parameters())
     settings = Params(config["trainer"]["optimizer"])
     optimizer = Optimizer.from_params(settings, model_parameters=named)
@@ -93,7 +102,8 @@ def main() -> None:
     for root in ("ONTONOTES_ROOT", "PRECO_ROOT", "WEAK_ROOT"):
         os.environ.setdefault(root, "unread")
     document = next(excerpts(next(iter(formats.read(args.litbank, "litbank"))), args.words))
-    measured = step(evaluate(CONFIGS / f"{args.config}.jsonnet"), document)
+    with TemporaryDirectory() as folder:
+        measured = step(with_random_encoder(args.config, folder), document)
     print(json.dumps({"config": args.config} | measured))
 
 

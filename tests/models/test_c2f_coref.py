@@ -1,9 +1,7 @@
-import json
 from dataclasses import replace
 
-import h5py
-import numpy as np
 import pytest
+import random_elmo
 import tiny
 import torch
 import weak
@@ -113,40 +111,9 @@ def test_the_original_model_learns_every_weight_from_a_stretch_with_its_own_spea
     assert (seen[0].segments.bincount().tolist(), seen[0].genre) == (sizes[2:5], "tc")
 
 
-def write_tiny_elmo(folder):
-    cnn = {"activation": "relu", "filters": [[1, 4]], "n_highway": 0, "embedding": {"dim": 4}}
-    lstm = {"dim": 8, "projection_dim": 4, "n_layers": 1, "cell_clip": 3, "proj_clip": 3}
-    options = {
-        "char_cnn": cnn | {"max_characters_per_token": 50},
-        "lstm": lstm | {"use_skip_connections": True},
-    }
-    (folder / "options.json").write_text(json.dumps(options))
-    shapes = {
-        "char_embed": (261, 4),
-        "CNN/W_cnn_0": (1, 1, 4, 4),
-        "CNN/b_cnn_0": (4,),
-        "CNN_proj/W_proj": (4, 4),
-        "CNN_proj/b_proj": (4,),
-    }
-    for way in range(2):
-        for name, shape in {"W_0": (8, 32), "B": (32,), "W_P_0": (8, 4)}.items():
-            shapes[f"RNN_{way}/RNN/MultiRNNCell/Cell0/LSTMCell/{name}"] = shape
-    draw = np.random.default_rng(0)
-    with h5py.File(folder / "weights.hdf5", "w") as file:
-        for name, shape in shapes.items():
-            file[name] = draw.normal(size=shape).astype("float32")
-    (folder / "glove.txt").write_text(f"the{' 0.5' * 300}\n")
-
-
 def test_the_elmo_variant_trains_and_loads_without_the_glove_file(tmp_path):
-    write_tiny_elmo(tmp_path)
-    config = weak.evaluate(
-        "ontonotes_elmo",
-        WEAK_ROOT=weak.TINY,
-        ELMO_OPTIONS=tmp_path / "options.json",
-        ELMO_WEIGHTS=tmp_path / "weights.hdf5",
-        GLOVE_VECTORS=tmp_path / "glove.txt",
-    )
+    files = random_elmo.write(tmp_path, filters=(4,), cell=8, output=4)
+    config = weak.evaluate("ontonotes_elmo", WEAK_ROOT=weak.TINY, **files)
     overrides = {
         "trainer.num_epochs": 1,
         "dataset_reader.max_instances": 2,
