@@ -58,9 +58,10 @@ class PairFeatures:
     def __call__(
         self, places: Tensor, keys: Tensor, earlier_places: Tensor, earlier_keys: Tensor
     ) -> Tensor:
-        """(..., dim). The leading dimensions of the earlier mention give the shape."""
+        """(..., dim). The leading dimensions of the two mentions broadcast."""
         later, earlier = Place.columns(places), Place.columns(earlier_places)
-        columns = torch.zeros(*earlier_places.shape[:-1], self.dim, device=places.device)
+        shape = torch.broadcast_tensors(later.first, earlier.first)[0].shape
+        columns = torch.zeros(*shape, self.dim, device=places.device)
         offset = 0
         for size, feature in self._features:
             columns.scatter_(-1, offset + feature(later, earlier)[..., None], 1.0)

@@ -1,5 +1,8 @@
 """The mention-to-entity score, s_a."""
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 from allennlp.common import FromParams, Lazy
 from torch import Tensor, nn
@@ -60,31 +63,42 @@ class Linker(nn.Module, FromParams):
 
     def forward(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
         """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`."""
+        score = self._scorer(mentions, entities)
+        chunks = [chunk.unbind(1) for chunk in pairs.split(self._pairs_at_once(pairs))]
+        if len(chunks) > 1 and torch.is_grad_enabled():
+            # The backward pass works each chunk out again, so it too holds one at a time.
+            score = partial(checkpoint, score, use_reentrant=False)
+        return torch.cat([score(*chunk) for chunk in chunks])
+
+    def all_pairs(self, mentions: Mentions, entities: Entities) -> Tensor:
+        """(mentions, entities). Faster than `forward`, which copies both rows for each pair."""
+        score, device = self._scorer(mentions, entities), mentions.vector.device
+        rows, columns = (torch.arange(len(each), device=device) for each in (mentions, entities))
+        chunks = rows.split(max(1, self._pairs_at_once(rows) // len(columns)))
+        return torch.cat([score(chunk[:, None], columns[None]) for chunk in chunks])
+
+    def _pairs_at_once(self, indices: Tensor) -> int:
+        in_cache = indices.is_cpu and not torch.is_grad_enabled()
+        room = _CACHED_ACTIVATIONS if in_cache else _MAX_ACTIVATIONS
+        return room // self.product_term.out_features
+
+    def _scorer(self, mentions: Mentions, entities: Entities) -> Callable[..., Tensor]:
+        """A function of two tensors of row numbers, which broadcast."""
         summary = self._summarise(entities)
         factors = self.mention_factor(mentions.vector), self.entity_factor(summary)
         terms = self.mention_term(mentions.vector), self.entity_term(summary)
         agreement = self.agreement(mentions.vector, entities.vector) if self.agreement else None
 
-        def score(chunk: Tensor) -> Tensor:
-            mention, entity = chunk.unbind(1)
-            product = factors[0].index_select(0, mention) * factors[1].index_select(0, entity)
-            features = self._describe(mentions, entities, chunk)
-            hidden = self.product_term(product)
+        def score(mention: Tensor, entity: Tensor) -> Tensor:
+            features = self._describe(mentions, entities, mention, entity)
+            hidden = self.product_term(_rows(factors[0], mention) * _rows(factors[1], entity))
             hidden += self.feature_term(self.feature_embedding(features))
-            hidden += terms[0].index_select(0, mention)
-            hidden += terms[1].index_select(0, entity)
-            scores = self.output(hidden).squeeze(1).float()
+            hidden += _rows(terms[0], mention)
+            hidden += _rows(terms[1], entity)
+            scores = self.output(hidden.flatten(0, -2)).view(hidden.shape[:-1]).float()
             return scores if agreement is None else scores + agreement[mention, entity]
 
-        in_cache = pairs.is_cpu and not torch.is_grad_enabled()
-        room = _CACHED_ACTIVATIONS if in_cache else _MAX_ACTIVATIONS
-        chunks = pairs.split(room // self.product_term.out_features)
-        if len(chunks) == 1:
-            return score(pairs)
-        if not torch.is_grad_enabled():
-            return torch.cat([score(chunk) for chunk in chunks])
-        # The backward pass works each chunk out again, so it too holds one at a time.
-        return torch.cat([checkpoint(score, chunk, use_reentrant=False) for chunk in chunks])
+        return score
 
     def _summarise(self, entities: Entities) -> Tensor:
         if not self._history:
@@ -92,22 +106,21 @@ class Linker(nn.Module, FromParams):
         size = nn.functional.one_hot(bucket(entities.size - 1, _SIZE_BUCKETS), _SIZE_BUCKETS)
         return torch.cat([entities.vector, entities.last_vector, 4.0 * size], dim=1)
 
-    def _describe(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
-        mention, entity = pairs.unbind(1)
-        keys = mentions.keys.index_select(0, mention)
-        columns = [
-            self._features(
-                mentions.place.index_select(0, mention),
-                keys,
-                entities.last_place.index_select(0, entity),
-                entities.last_keys.index_select(0, entity),
-            )
-        ]
+    def _describe(
+        self, mentions: Mentions, entities: Entities, mention: Tensor, entity: Tensor
+    ) -> Tensor:
+        keys = _rows(mentions.keys, mention)
+        earlier = _rows(entities.last_place, entity), _rows(entities.last_keys, entity)
+        columns = [self._features(_rows(mentions.place, mention), keys, *earlier)]
         if self._features.string_match:
             columns.append(
                 string_match.overlap(keys, entities.sketch, entity, entities.size[entity])
             )
-        return torch.cat(columns, dim=1)
+        return torch.cat(columns, dim=-1)
+
+
+def _rows(table: Tensor, numbers: Tensor) -> Tensor:
+    return table.index_select(0, numbers.flatten()).unflatten(0, numbers.shape)
 
 
 def _narrowing(input_dim: int, size: int | None) -> nn.Module:

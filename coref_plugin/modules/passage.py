@@ -40,8 +40,6 @@ class Passage:
         self._old = len(memory.entities)
         self.ids = torch.cat([memory.ids, Place.columns(mentions.place).number])
         """The id of the entity in each slot."""
-        self._slots = torch.arange(len(self.ids), device=self.ids.device)
-        self._steps = self._slots[: len(mentions)]
         self._old_or_blank = memory.entities + memory.entities.blank(1)
         self._sketches = string_match.sketch(mentions.keys)
 
@@ -75,17 +73,18 @@ class Passage:
         known = self._offsets.new_zeros(count, old + count)
         stale = numpy.ones((count, count), dtype=bool)
         if old:
-            pairs = torch.cartesian_prod(self._steps, self._slots[:old])
-            untouched = self._score(self._memory.entities, pairs)
-            known[:, :old] = untouched.view(count, old)
+            untouched = self._linker.all_pairs(self._mentions, self._memory.entities)
+            known[:, :old] = untouched + self._offsets[:, None]
         while True:
             # The bookkeeping stays on the host, so that a round waits only for its choices.
             owners, live = self._candidates(torch.from_numpy(guess))
             wanted = live[:, old:].numpy() & stale
             if wanted.any():
-                pairs = torch.from_numpy(numpy.argwhere(wanted)).to(device)
-                fresh = self._score(self._states(joins), pairs)
-                known[pairs[:, 0], pairs[:, 1] + old] = fresh
+                needed = numpy.flatnonzero(wanted.any(0))
+                rows = torch.from_numpy(needed).to(device)
+                pairs = torch.from_numpy(numpy.argwhere(wanted[:, needed])).to(device)
+                fresh = self._score(self._states(joins, rows), pairs)
+                known[pairs[:, 0], rows[pairs[:, 1]] + old] = fresh
                 stale &= ~wanted
             current = known.where(live.to(device), -torch.inf)  # at most one state a slot
             scores = torch.full_like(known, -torch.inf)
@@ -115,16 +114,17 @@ class Passage:
         texts = self._texts.to(joins.device)
         return owners, live[:-1] & (texts[:, None] == texts)
 
-    def _states(self, joins: Tensor) -> Entities:
-        """The entity of each mention, just after that mention has joined it."""
+    def _states(self, joins: Tensor, rows: Tensor | slice = slice(None)) -> Entities:
+        """The entity of each mention in `rows`, just after that mention has joined it."""
         mentions = self._mentions
         before = self._old_or_blank[joins.clamp(max=self._old)]
         members = (joins[:, None] == joins).tril()  # (mentions, mentions)
         vector, weight = self._gate(mentions.vector, before, members)
         size = before.size + members.sum(1)
-        sketch = before.sketch + members.float() @ self._sketches
+        sketch = before.sketch[rows] + members[rows].float() @ self._sketches
+        last = mentions[rows]
         return Entities(
-            vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch
+            vector[rows], weight[rows], size[rows], last.vector, last.place, last.keys, sketch
         )
 
     def _score(self, states: Entities, pairs: Tensor) -> Tensor:

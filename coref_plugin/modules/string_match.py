@@ -53,24 +53,26 @@ def sketch(mention_keys: Tensor) -> Tensor:
 
 
 def overlap(mention_keys: Tensor, sketches: Tensor, entity: Tensor, size: Tensor) -> Tensor:
-    """(pairs, OVERLAP_DIM) for pairs of a mention's keys and a row number in `sketches`."""
-    counts = sketches[entity[:, None], _bucket(mention_keys)]  # (pairs, keys)
-    seen = (counts > 0) & (mention_keys != 0)
-    words, words_seen = mention_keys[:, FIRST_WORD:], seen[:, FIRST_WORD:]
-    named = sketches[entity, _NAMED] > 0
+    """(..., OVERLAP_DIM) for mentions' keys and row numbers in `sketches`, which broadcast."""
+    keys = mention_keys.movedim(-1, 0).contiguous()  # sums over a short last dimension are slow
+    counts = sketches.take(entity * BUCKETS + _bucket(keys))  # (keys, ...)
+    seen = counts.clamp(max=1) * (keys != 0)
+    words, words_seen = keys[FIRST_WORD:], seen[FIRST_WORD:]
+    named = sketches[entity, _NAMED].clamp(max=1).expand_as(counts[0])
+    shared_names = (words_seen * (words < 0)).sum(0)
     columns = [
         named,
-        named & (mention_keys[:, LAST_WORD] < 0) & ~seen[:, LAST_WORD],  # the names clash
-        seen[:, WHOLE],
-        counts[:, WHOLE] / size,
-        counts[:, WHOLE].clamp(max=20).log1p() / 2,
-        seen[:, LAST_WORD],
-        seen[:, FIRST_WORD],
-        words_seen.sum(1) / (words != 0).sum(1),
-        (words_seen & (words < 0)).sum(1).clamp(max=2),  # names in common
-        (~words_seen & (words < 0)).sum(1).clamp(max=2),  # names that the entity never had
+        named * (keys[LAST_WORD] < 0) * (1 - seen[LAST_WORD]),  # the names clash
+        seen[WHOLE],
+        counts[WHOLE] / size,
+        counts[WHOLE].clamp(max=20).log1p() / 2,
+        seen[LAST_WORD],
+        seen[FIRST_WORD],
+        words_seen.sum(0) / (words != 0).sum(0),
+        shared_names.clamp(max=2),
+        ((words < 0).sum(0) - shared_names).clamp(max=2),  # names that the entity never had
     ]
-    return torch.stack([column.float() for column in columns], dim=1)
+    return torch.stack(columns).movedim(0, -1)
 
 
 def _bucket(mention_keys: Tensor) -> Tensor:
