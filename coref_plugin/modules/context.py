@@ -11,6 +11,7 @@ from coref_plugin.modules.dropout import RowDropout
 
 # A few dimensions of most encoders are huge and nearly constant. Dropping one would drown the rest.
 _MAX_DEVIATIONS = 3.0
+_LENGTH_STEP = 32  # oneDNN builds and keeps a kernel for each shape of an LSTM's input
 
 
 class Context(nn.Module, FromParams):
@@ -57,5 +58,6 @@ class Context(nn.Module, FromParams):
 
 
 def _run(lstm: nn.Module, sequences: Sequence[Tensor]) -> Tensor:
-    outputs, _ = lstm(pad_sequence(list(sequences), batch_first=True))
+    padded = pad_sequence(list(sequences), batch_first=True)
+    outputs, _ = lstm(nn.functional.pad(padded, (0, 0, 0, -padded.size(1) % _LENGTH_STEP)))
     return torch.cat([rows[: len(each)] for rows, each in zip(outputs, sequences, strict=True)])
