@@ -1,10 +1,17 @@
 // LitBank as the transfer paper reports it. Set LITBANK_ROOT, and SOURCE_ARCHIVE to what
 // english/stage1.jsonnet trained, which saw no LitBank.
-local continued = import '../lib/continued.libsonnet';
 local corpora = import '../lib/corpora.libsonnet';
+local experiment = import '../lib/experiment.libsonnet';
 local tuned = import '../lib/tuned.libsonnet';
 
 local source = (import '../english/stage1.jsonnet').model;
+// The adapters stay as the source has them, so that all cells share one pass of the encoder.
+local preset = tuned {
+  trainable_layers:: 0,
+  epochs:: 4,
+  learning_rate:: 1.5e-3,
+  model+: { linker: source.linker, conventions: source.conventions, default_conventions: 'litbank', slim: true },
+};
 
 {
   title: 'LitBank, ten folds',
@@ -15,8 +22,6 @@ local source = (import '../english/stage1.jsonnet').model;
   test: { data_path: corpora.litbank.test },
   variants: [{
     name: 'from stage 1 of english',
-    config: continued(tuned, corpora.litbank.reader, std.extVar('LITBANK_ROOT'), std.extVar('SOURCE_ARCHIVE')) + {
-      model+: { linker: source.linker, conventions: source.conventions, default_conventions: 'litbank' },
-    },
+    config: experiment(preset, corpora.litbank.reader, corpora.litbank.train, corpora.litbank.dev, std.extVar('SOURCE_ARCHIVE')),
   }],
 }
