@@ -84,6 +84,8 @@ def test_the_examples_print_what_they_say(page, tmp_path, monkeypatch, fixture_a
         language, lines, new, done = block[1], block[2].splitlines(), [], 0
         if "pip install" in block[2]:  # .ci/check-install runs these
             return block[0]
+        if "coref study" in block[2]:  # how a result was made, from real corpora and a source run
+            return block[0]
         for code, end in statements(language, lines):
             shown = list(takewhile(lambda line: line.startswith("#"), lines[end:]))
             printed = run(language, code, bool(shown)).splitlines()
