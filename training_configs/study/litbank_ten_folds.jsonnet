@@ -10,7 +10,13 @@ local preset = tuned {
   trainable_layers:: 0,
   epochs:: 4,
   learning_rate:: 1.5e-3,
-  model+: { linker: source.linker, conventions: source.conventions, default_conventions: 'litbank', slim: true },
+  model+: {
+    linker: source.linker,
+    conventions: source.conventions,
+    default_conventions: 'litbank',
+    narrative: true,
+    slim: true,
+  },
 };
 
 {
