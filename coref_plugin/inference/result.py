@@ -137,7 +137,7 @@ class Result:
         for cluster, type in zip(map(sorted, self.document.clusters), self.document.cluster_types):
             slices = [(offsets[first][0], offsets[last][1]) for first, last in cluster]
             links = [self._confidences.get(span, 1.0) for span in cluster]
-            if type == "event" and may_be_verb(self.text, slices):
+            if may_be_verb(self.text, slices, type):
                 found |= dict.fromkeys(cluster, 0.0)
             else:
                 found |= dict(zip(cluster, name_confidences(self.text, slices, links)))

@@ -1,5 +1,6 @@
 """What has been found in a document so far: the one part of prediction that grows with it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from heapq import merge
@@ -19,6 +20,7 @@ class Findings:
         self._unsure: set[Span] = set()  # mentions that count only if they are linked
         self._quotations: list[tuple[int, int, int | None]] = []
         self._start = 0
+        self._members: defaultdict[int, set[Span]] = defaultdict(set)  # `links`, by entity
         self.links: dict[Span, int] = {}
         """The entity of each mention of this part, counted from the part's first word."""
         self.confidences: dict[Span, float] = {}
@@ -26,7 +28,7 @@ class Findings:
     def add(self, span: Span, entity: int, confidence: float, is_sure: bool, types: Any) -> None:
         """`span` counts through the whole document."""
         entity = self._current(entity)
-        self.links[span[0] - self._start, span[1] - self._start] = entity
+        self._link((span[0] - self._start, span[1] - self._start), entity)
         self.confidences[span] = confidence
         if not is_sure:
             self._unsure.add(span)
@@ -38,15 +40,24 @@ class Findings:
             return None
         return self._type_names[self._types[entity].argmax()]
 
+    def adds_nothing(self, entity: int, other: int) -> bool:
+        """Whether `entity` is one mention, and that doubtful or within one of `other`'s."""
+        if len(self._members[entity]) != 1 or entity in self._clusters:
+            return False
+        ((first, last),) = self._members[entity]
+        is_unsure = (first + self._start, last + self._start) in self._unsure
+        return is_unsure or any(a <= first and last <= b for a, b in self._members[other])
+
     def move(self, span: Span, entity: int, confidence: float) -> None:
         if self.links[span] != entity:
-            self.links[span] = entity
+            self._link(span, entity)
             self.confidences[span[0] + self._start, span[1] + self._start] = confidence
 
     def merge(self, entity: int, other: int) -> None:
         """`entity` becomes `other`, here and whenever memory links to it again."""
         self._merged[entity] = other
-        self.links.update({span: other for span, own in self.links.items() if own == entity})
+        for span in self._members.pop(entity, ()):
+            self._link(span, other)
         if spans := self._clusters.pop(entity, None):
             self._clusters[other] = list(merge(spans, self._clusters.get(other, [])))
         if entity in self._types:
@@ -59,6 +70,7 @@ class Findings:
         for (first, last), entity in self.links.items():
             self._clusters.setdefault(entity, []).append((first + self._start, last + self._start))
         self.links, self._start = {}, self._start + words
+        self._members.clear()
 
     def of(self, document: Document, singletons: bool) -> Document:
         """`document` with the findings of all parts that have ended."""
@@ -75,6 +87,12 @@ class Findings:
             entity_types=types if self._type_names else None,
             quotations=quotations or None,
         )
+
+    def _link(self, span: Span, entity: int) -> None:
+        if span in self.links:
+            self._members[self.links[span]].discard(span)
+        self.links[span] = entity
+        self._members[entity].add(span)
 
     def _mention_of(self, entity: int | None) -> Span | None:
         """None too for an entity whose mentions have all been moved to others."""

@@ -4,6 +4,7 @@ A mention has a few hashed keys. An entity counts the keys of its mentions in a 
 buckets. No list of words is involved, so this works in any language.
 """
 
+from collections.abc import Sequence
 from zlib import crc32
 
 import torch
@@ -22,7 +23,7 @@ def stable_hash(text: str) -> int:
     return crc32(text.encode("utf-8", "replace")) + 1
 
 
-def is_name(text: list[str], first: int, index: int) -> bool:
+def is_name(text: Sequence[str], first: int, index: int) -> bool:
     """Whether word `index`, in a mention that begins at `first`, has a capital that says so."""
     word = text[index]
     if len(word) < 2 or not word[0].isupper():

@@ -65,6 +65,11 @@ def addressees(turns: Sequence[Turn], speakers: Sequence[Person]) -> list[Person
     return found
 
 
+def is_tagged_nearby(turns: Sequence[Turn], number: int, addressee: Person) -> bool:
+    """Whether a turn beside this one has a "said X" that names its addressee."""
+    return any(turns[n].tagged == addressee for n in _neighbours(turns, number))
+
+
 def _neighbours(turns: Sequence[Turn], number: int) -> list[int]:
     """The turns before and after, if they are of the same scene. The closer comes first."""
     near = [n for n in (number - 1, number + 1) if 0 <= n < len(turns)]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
@@ -18,6 +18,7 @@ from coref_plugin.text.english.words import is_a
 _SURE_IF_TAGGED, _SURE_OTHERWISE = 0.9, 0.6
 _ANSWERS_TO_NAME = 3
 _REMEMBERED = 1500  # words for which a name can still be what a pronoun stands for
+_NARRATOR_SPEAKS = 300  # words of narration, at most, for each "I" of a narrator
 _NARRATOR = -1  # an id that no entity in memory has
 
 
@@ -32,28 +33,43 @@ class Revision:
 
     def __call__(self, document: Document) -> None:
         findings, words = self._findings, document.words
-        self._identities.record(words, findings.links)
-        for pair in self._identities.duplicates(set(findings.links.values()), self._is_person):
-            self._join(*pair)
+        self._merge(words)
         story = Story(document, findings.links, self._is_person, self._identities.gender)
         if not story.quoted:
             return
         if not document.speakers:
             self._find_narrator(words, story)
         self._name_the_called(words, story)
+        self._attribute(words, story, has_paragraphs=bool(document.offsets))
+
+    def _attribute(self, words: list[str], story: Story, has_paragraphs: bool) -> None:
+        """Without paragraphs the turns are a guess, and only a "said X" outweighs the linker."""
         turns, stage = story.turns(), story.stage(quoted=True)
-        speakers = attribution.speakers(turns, findings.links, self._identities.gender)
-        for turn, speaker, addressee in zip(
-            turns, speakers, attribution.addressees(turns, speakers)
+        speakers = attribution.speakers(turns, self._findings.links, self._identities.gender)
+        addressees = attribution.addressees(turns, speakers)
+        for number, (turn, speaker, addressee) in enumerate(zip(turns, speakers, addressees)):
+            self._findings.add_quotations(turn.quotations, speaker)
+            is_tagged = turn.tagged == speaker
+            sure = _SURE_IF_TAGGED if is_tagged else _SURE_OTHERWISE
+            if has_paragraphs or is_tagged:
+                self._move(turn.first_person, speaker, sure)
+                if has_paragraphs or attribution.is_tagged_nearby(turns, number, addressee):
+                    self._move(turn.second_person, addressee, _SURE_OTHERWISE)
+            if has_paragraphs:
+                self._move([turn.tag_pronoun[0]] if turn.tag_pronoun else [], speaker, sure)
+                for span in turn.third_person:
+                    self._place(span, gender_of([words[span[0]]]), stage, (speaker, addressee))
+
+    def _merge(self, words: list[str]) -> None:
+        findings, people = self._findings, self._identities
+        people.record(words, findings.links)
+        entities = set(findings.links.values())
+        for entity, other in chain(
+            people.duplicates(entities, self._is_person),
+            people.namesakes(entities, findings.type_of),
         ):
-            findings.add_quotations(turn.quotations, speaker)
-            sure = _SURE_IF_TAGGED if turn.tagged == speaker else _SURE_OTHERWISE
-            self._move([turn.tag_pronoun[0]] if turn.tag_pronoun else [], speaker, sure)
-            self._move(turn.first_person, speaker, sure)
-            self._move(turn.second_person, addressee, _SURE_OTHERWISE)
-            for span in turn.third_person:
-                gender = gender_of([words[span[0]]])
-                self._place(span, gender, stage, (speaker, addressee))
+            if not (findings.adds_nothing(entity, other) or findings.adds_nothing(other, entity)):
+                self._join(entity, other)
 
     def _place(self, span: Span, gender: str, stage: Stage, talking: tuple[Person, Person]) -> None:
         """A quoted "he" or "she" is neither its speaker nor someone who has long gone unnamed."""
@@ -82,14 +98,16 @@ class Revision:
                 self._findings.move(span, entity, confidence)
 
     def _find_narrator(self, words: list[str], story: Story) -> None:
-        """Each "I" outside quotations is the same person."""
+        """Each "I" outside quotations is the same person, unless there are only stray ones."""
         links = self._findings.links
         spans = [
             (first, last)
             for first, last in links
             if first == last and first not in story.quoted and is_a(words[first], "first_person")
         ]
-        if spans and self._narrator is None:
+        if self._narrator is None:
+            if not spans or len(spans) * _NARRATOR_SPEAKS < len(words) - len(story.quoted):
+                return
             self._narrator = Counter(map(links.__getitem__, spans)).most_common(1)[0][0]
             told = (
                 a

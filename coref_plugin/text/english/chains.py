@@ -6,7 +6,7 @@ from operator import mul
 
 from coref_plugin.document import CharSpan
 from coref_plugin.text.english import names
-from coref_plugin.text.english.words import starts_sentence
+from coref_plugin.text.english.words import after, is_a, starts_sentence
 
 
 def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[float]) -> list[float]:
@@ -33,12 +33,17 @@ def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[flo
     return found
 
 
-def may_be_verb(text: str, cluster: Sequence[CharSpan]) -> bool:
-    """For an event: whether its name is one bare word, as in "She *sings*, and loves it"."""
-    name = names.best_name(text, cluster)
+def may_be_verb(text: str, cluster: Sequence[CharSpan], type: str | None) -> bool:
+    """Whether its name is one bare word for an event, or for an idea with an object after it.
+
+    Corpora link a verb to a later "it", as in "Ann *sings*, and loves it".
+    """
+    name = names.best_name(text, cluster) if type in ("event", "abstract") else None
     if name is None or len(_words(text, name)) > 1:
         return False
-    return text[name[0]].islower() or starts_sentence(text, name[0])
+    is_plain = text[name[0]].islower() or starts_sentence(text, name[0])
+    has_object = is_a(after(text, name[1])[0], "article", "object_pronoun")
+    return is_plain and (type == "event" or has_object)
 
 
 def _words(text: str, mention: CharSpan) -> list[str]:

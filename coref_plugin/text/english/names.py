@@ -21,7 +21,8 @@ from coref_plugin.text.english.words import (
 from coref_plugin.text.rewriting import RewrittenText
 
 _LONGEST_NAME = 10  # words; a sentence with more in place of a pronoun is hard to read
-_RARE_NAME = 0.1  # as a share of the uses of an entity's usual name
+_RARE_NAME, _RARE_ALIAS = 0.1, 0.04  # as shares of the uses of an entity's usual name
+_BOOK = 50  # uses of one name
 # Uses in a million words from which a word that opens a sentence is not taken for a name.
 _FREQUENT, _FREQUENT_PLURAL = 50.0, 3.0
 _IN_NAMES = frozenset("al and bin da de del der di du for la le of on the van von".split())
@@ -34,6 +35,7 @@ _MARKUP = re.compile(
     re.DOTALL,
 )
 _BREAK = re.compile(r"\s*(?:[;:—–]|--|,(?!\d))|\s+(?:who|whom|whose|which|that|where)\b")
+_STRAY_MARKS = re.compile(r"( \W{1,3}){1,3}$")
 _TAIL = re.compile(r"(\s?['’]s|(?<=s)\s?['’]|[\s,;:!?]+|(?<=[a-z]{4})\.|\s\.)$")
 
 
@@ -135,22 +137,30 @@ def names_of(mentions: Sequence[tuple[str, bool]]) -> list[str]:
             if spelling.setdefault(key, name).isupper():  # as in a heading or a script
                 spelling[key] = name
     names = {spelling[key]: count for key, count in uses.most_common()}
-    if not names:
-        return []
-    usual = next(iter(names))
-    # In a book, a rare name that has nothing in common with the usual one is a wrong link.
-    likely = [
-        name
-        for name, count in names.items()
-        if count >= _RARE_NAME * names[usual] or _own_words(name) >= _own_words(usual)
-    ]
+    return _ranked(names, first=next(iter(spelling.values()))) if names else []
+
+
+def _ranked(uses: dict[str, int], first: str) -> list[str]:
+    """`uses` is in order. In a book, a name that an entity seldom has is mostly a wrong link."""
+    usual = next(iter(uses))
+    is_book = uses[usual] >= _BOOK
+
+    def completes(name: str) -> bool:
+        """A given name that turns up late and seldom may be a relative's."""
+        is_sure = not is_book or name == first or name.startswith(usual)
+        return is_sure and _own_words(name) >= _own_words(usual)
+
+    likely = (name for name in uses if uses[name] >= _RARE_NAME * uses[usual] or completes(name))
     fullest = max(likely, key=_fullness)
-    return [fullest, *(name for name in names if name != fullest)]
+    kin = _own_words(fullest) | _own_words(usual)
+    least = _RARE_ALIAS * uses[usual] * is_book
+    aliases = (name for name in uses if uses[name] >= least or _own_words(name) & kin)
+    return [fullest, *(name for name in aliases if name != fullest)]
 
 
 def _proper_name(phrase: str, opens_sentence: bool, lower_case: set[str]) -> str:
     """The name in "poor Harriet" or "the Bank of England"; none in "the mayor of Paris"."""
-    words = phrase.split()
+    words = _STRAY_MARKS.sub("", phrase).split()
     if opens_sentence and words and _is_ordinary(words, lower_case):
         words[0] = words[0].lower()
     first = next((i for i, word in enumerate(words) if not word.islower()), len(words))
@@ -163,6 +173,8 @@ def _proper_name(phrase: str, opens_sentence: bool, lower_case: set[str]) -> str
         is_a(word, "preposition", "conjunction", "quantifier") or word in ("a", "an")
         for word in lead
     ):
+        return ""
+    if (len(name) == 1 and is_listed(name[0], "titles")) or name[-2:] == ["and", "I"]:
         return ""
     is_acronym = name[0].isupper() and len(name[0]) > 1
     if len(name) == 1 and is_a(re.sub(r"['’]\w+$", "", name[0]), "pronoun"):

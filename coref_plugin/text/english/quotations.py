@@ -11,7 +11,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def paragraph_starts(document: Document) -> set[int]:
-    """After a blank line; or where a sentence opens with a quotation that may be a new turn."""
+    """After a blank line; or else where a sentence has a quotation that may be a new turn."""
     words, text = document.words, document.text or ""
     gaps = pairwise(document.offsets or ())
     breaks = [0, *(len(_LINE_END.findall(text, end, start)) for (_, end), (start, _) in gaps)]
@@ -24,7 +24,14 @@ def paragraph_starts(document: Document) -> set[int]:
             follows_another = words[start - 1] in _CLOSERS[words[start]]
             if follows_another or (document.offsets and breaks[start]):
                 starts.add(start)
-    return starts
+    return starts if document.offsets else starts | _after_narration(words, sentences, starts)
+
+
+def _after_narration(words: Sequence[str], sentences: list[int], starts: set[int]) -> set[int]:
+    """Tokens that come without their text show no paragraphs, so narration has to end a turn."""
+    quoted = {word for (a, b), _ in quotations(words, starts) for word in range(a, b + 1)}
+    speech = [(a, not quoted.isdisjoint(range(a, b))) for a, b in pairwise(sentences)]
+    return {start for (_, before), (start, own) in pairwise(speech) if own and not before}
 
 
 def quotations(words: Sequence[str], starts: Container[int]) -> Iterator[tuple[Span, bool]]:

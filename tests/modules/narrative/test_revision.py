@@ -1,5 +1,8 @@
 """The marks are the linker's choices, before the revision."""
 
+from dataclasses import replace
+
+import numpy
 import pytest
 from marked import parse
 
@@ -9,8 +12,9 @@ from coref_plugin.modules.narrative.revision import Revision
 from coref_plugin.text.tokenise import tokenise
 
 
-def revised(*parts, fixed=()):
-    findings, start = Findings(None), 0
+def revised(*parts, fixed=(), types=None, as_tokens=False):
+    """`types` gives a type for each entity of a part, in order, and its last for all the rest."""
+    findings, start = Findings(types and sorted(set(types))), 0
     revise = Revision(findings, fixed.__contains__)
     for marked in parts:
         text, clusters = parse(marked)
@@ -22,8 +26,10 @@ def revised(*parts, fixed=()):
             for span in spans
         }
         for (first, last), entity in sorted(entity_of.items()):
-            findings.add((first + start, last + start), entity, 1.0, True, None)
-        revise(document)
+            own = types and types[min(entity - start, len(types) - 1)]
+            scores = types and numpy.array([float(own == each) for each in sorted(set(types))])
+            findings.add((first + start, last + start), entity, 1.0, True, scores)
+        revise(replace(document, text=None, offsets=None) if as_tokens else document)
         findings.end_part(len(document.words))
         start += len(document.words)
     whole = tokenise(" ".join(parse(part)[0] for part in parts), find_speakers=False)
@@ -117,9 +123,75 @@ def test_two_forms_of_a_name_become_one_entity_across_parts(first, second, joine
     assert list(map(len, result.clusters)) == [2 + joined]
 
 
+def test_a_common_surname_joins_a_rarer_full_name_if_there_is_only_one():
+    text = "[1 Rey] came. " * 5 + "Then [2 Ann Rey] left."
+    assert list(map(len, revised(text).clusters)) == [6]
+    assert list(map(len, revised(f"{text} So did [3 Cy Rey].").clusters)) == [5]
+
+
 def test_a_name_that_two_could_have_joins_neither_and_nor_do_two_of_a_cast():
     assert revised("[1 Ann Rey] met [2 Cy Rey]. Then [3 Rey] left.").clusters == []
     assert revised("[1 Ann Rey] came. Then [2 Ann] left.", fixed=(0, 1)).clusters == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "types", "joined"),
+    [
+        ("the Bank of England", "the Bank of England's", ["organization"], True),
+        ("the Netherlands", "Netherlands", ["place", "organization"], True),
+        ("Brn3c", "Brn3c", ["substance"], True),
+        ("Clover", "Clover", ["person", "plant"], True),
+        ("Jordan", "Jordan", ["person", "place"], False),
+        ("Saturday", "Saturday", ["time"], False),
+        ("New York", "York", ["place"], False),
+        ("the door", "the door", ["object"], False),
+    ],
+)
+def test_entities_of_any_type_with_the_same_name_become_one(first, second, types, joined):
+    result = revised(f"We saw [1 {first}]. We liked [2 {second}].", types=types)
+    assert len(result.clusters) == joined
+
+
+def test_a_word_that_only_opens_sentences_is_no_name():
+    text = "[1 Water] ran. [2 Water] dripped. They had no water."
+    assert revised(text, types=["substance"]).clusters == []
+
+
+def test_a_name_within_a_mention_of_its_entity_is_not_added_again():
+    text = "I met [1 a man named [2 Tagore]]. Then [1 Tagore] sang."
+    assert strings(revised(text, types=["person"])) == ["a man named Tagore, Tagore"]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "type", "times", "joined"),
+    [
+        ("the sheep", "animal", 3, True),
+        ("the servants", "person", 3, True),
+        ("the sheep", "animal", 2, False),
+        ("the man", "person", 3, False),
+        ("the doors", "object", 3, False),
+        ("sheep", "animal", 3, False),
+        ("some sheep", "animal", 3, False),
+    ],
+)
+def test_a_description_that_recurs_for_animals_or_groups_is_one_entity(phrase, type, times, joined):
+    result = revised(*[f"We saw [1 {phrase}]."] * times, types=[type])
+    assert list(map(len, result.clusters)) == [times] * joined
+
+
+def test_a_recurring_description_holds_in_later_parts_and_without_its_article():
+    parts = [*["We fed [1 the hens]."] * 4, "We fed the ducks and [1 hens]."]
+    assert list(map(len, revised(*parts, types=["animal"]).clusters)) == [5]
+
+
+def test_a_few_stray_uses_of_i_make_no_narrator():
+    text = f'[1 Ann] sang: [1 I] am free. {LATER}[2 Bo] wrote: [2 I] am not. "Go," said [3 Cy].'
+    assert strings(revised(text)) == ["Ann, I", "Bo, I"]
+
+
+def test_in_tokens_without_paragraphs_only_a_tag_outweighs_the_linker():
+    text = '"[2 I] go," said [1 Ann]. [2 Bo] sat. It rained. [3 Cy] left. "[2 I] stay."'
+    assert strings(revised(text, as_tokens=True)) == ["I, Ann", "Bo, I"]
 
 
 def test_quotations_survive_jsonl(tmp_path):

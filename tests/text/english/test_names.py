@@ -29,11 +29,26 @@ def names(marked):
         ("{Scientists} left. {They} ran. {I} did.", []),
         ("{Water} ran. {It} was cold.", []),
         ("{Siemens} grew. {The company} hired.", ["Siemens"]),
+        ("Ask {Mr. Rey}, {Mr.} or {Mr. Rey '}.", ["Mr. Rey"]),
+        ("Then {Ana and I} left. {We} ran.", []),
         ("{Ana Ruiz} <{ana@example.org}>", ["Ana Ruiz"]),
     ],
 )
 def test_the_fullest_name_comes_first_and_descriptions_are_none(marked, expected):
     assert names(marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "usual", "after", "expected"),
+    [
+        ([], "Emma", ["Emma Rey", "Isabella"], ["Emma Rey", "Emma"]),
+        (["Grace Okafor"], "Ms. Okafor", [], ["Grace Okafor", "Ms. Okafor"]),
+        ([], "Mr. Rey", ["Mr. John Rey"], ["Mr. Rey", "Mr. John Rey"]),
+        ([], "Mrs. Rey", ["Miss Holt"] * 5, ["Mrs. Rey", "Miss Holt"]),
+    ],
+)
+def test_in_a_book_a_rare_name_is_not_trusted(before, usual, after, expected):
+    assert names_of([(name, False) for name in [*before, *[usual] * 100, *after]]) == expected
 
 
 def test_one_wrong_link_does_not_name_a_main_character():
