@@ -10,7 +10,7 @@ from coref_plugin.modules.narrative.phrases import Phrase, phrase_of
 from coref_plugin.text.english.words import looks_plural
 
 _OWN_NAME = 0.1  # the share of an entity's names from which one is its own, and no wrong link
-_RECURRING = 3  # entities that one description must have begun before it is taken for a name
+_RECURRING = 3  # uses of a name, or entities with one description
 _APART = ({"person", "place"}, {"person", "organization"})  # as Jordan may be from Jordan
 
 
@@ -131,10 +131,10 @@ class Identities:
                 continue  # each "Saturday" may be another
             others = (
                 other
-                for other, _ in self._by_phrase[phrase].most_common()
+                for other, uses in self._by_phrase[phrase].most_common()
                 if self._records[other].phrase == phrase
                 and self._records[other].agrees(self._records[entity])
-                and {type_of(entity), type_of(other)} not in _APART
+                and _may_be_one({type_of(entity), type_of(other)}, uses)
             )
             if (other := next(others, entity)) != entity:
                 yield entity, other
@@ -170,6 +170,11 @@ class Identities:
             self._by_phrase[phrase][other] += self._by_phrase[phrase].pop(entity)
         for word in {word for name in record.names for word in name.words}:
             self._by_word[word] = self._by_word[word] - {entity} | {other}
+
+
+def _may_be_one(types: set[str | None], uses: int) -> bool:
+    """The Amazon is not Amazon. Only a name that recurs outweighs the types, which may be wrong."""
+    return len(types) == 1 or (uses >= _RECURRING and types not in _APART)
 
 
 def _is_short(name: Name, record: _Record) -> bool:

@@ -138,10 +138,9 @@ def test_a_name_that_two_could_have_joins_neither_and_nor_do_two_of_a_cast():
     ("first", "second", "types", "joined"),
     [
         ("the Bank of England", "the Bank of England's", ["organization"], True),
-        ("the Netherlands", "Netherlands", ["place", "organization"], True),
+        ("the Netherlands", "Netherlands", ["place"], True),
+        ("the Amazon", "Amazon", ["place", "organization"], False),
         ("Brn3c", "Brn3c", ["substance"], True),
-        ("Clover", "Clover", ["person", "plant"], True),
-        ("Jordan", "Jordan", ["person", "place"], False),
         ("Saturday", "Saturday", ["time"], False),
         ("New York", "York", ["place"], False),
         ("the door", "the door", ["object"], False),
@@ -150,6 +149,12 @@ def test_a_name_that_two_could_have_joins_neither_and_nor_do_two_of_a_cast():
 def test_entities_of_any_type_with_the_same_name_become_one(first, second, types, joined):
     result = revised(f"We saw [1 {first}]. We liked [2 {second}].", types=types)
     assert len(result.clusters) == joined
+
+
+@pytest.mark.parametrize(("type", "size"), [("plant", 4), ("place", 3)])
+def test_a_name_that_recurs_outweighs_a_type_but_a_person_is_no_place(type, size):
+    text = "We saw [1 Clover]. " * 3 + "We liked [2 Clover]."
+    assert list(map(len, revised(text, types=["person", type]).clusters)) == [size]
 
 
 def test_a_word_that_only_opens_sentences_is_no_name():
