@@ -33,8 +33,9 @@ def test_a_bundled_model_is_that_of_its_config(name, stage, limit, monkeypatch):
     assert locate(name).stat().st_size < limit
 
 
-def test_the_first_stage_sees_no_litbank(monkeypatch):
-    assert "LITBANK" not in str(config("english/stage1", monkeypatch)["train_data_path"])
+@pytest.mark.parametrize("stage", ["stage1", "without_litbank"])
+def test_the_source_for_any_fold_sees_no_litbank(stage, monkeypatch):
+    assert "LITBANK" not in str(config(f"english/{stage}", monkeypatch)["train_data_path"])
 
 
 @pytest.mark.parametrize("stage", ["stage1", "stage2"])

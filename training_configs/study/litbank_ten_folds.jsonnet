@@ -1,5 +1,5 @@
 // LitBank as the transfer paper reports it. Set LITBANK_ROOT, and SOURCE_ARCHIVE to what
-// english/stage1.jsonnet trained, which saw no LitBank.
+// english/without_litbank.jsonnet trained, which saw no LitBank.
 local corpora = import '../lib/corpora.libsonnet';
 local experiment = import '../lib/experiment.libsonnet';
 local tuned = import '../lib/tuned.libsonnet';
