@@ -27,7 +27,7 @@ local preset = tuned {
   gold_mentions: false,
   test: { data_path: corpora.litbank.test },
   variants: [{
-    name: 'from stage 1 of english',
+    name: 'from a source without LitBank',
     config: experiment(preset, corpora.litbank.reader, corpora.litbank.train, corpora.litbank.dev, std.extVar('SOURCE_ARCHIVE')),
   }],
 }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from coref_plugin.document import Span
-from coref_plugin.modules.narrative.person_names import Name, gender_of, parsed
+from coref_plugin.modules.narrative.person_names import Name, gender_of, parsed, without_clause
 from coref_plugin.modules.narrative.phrases import Phrase, phrase_of
 from coref_plugin.text.english.words import looks_plural
 
@@ -57,7 +57,8 @@ class Identities:
     def record(self, words: Sequence[str], entity_of: Mapping[Span, int]) -> None:
         named: set[int] = set()  # the "Rey" within "Doctor Rey" is no second use of the name
         lower_case = set(filter(str.islower, words))
-        for (first, last), entity in sorted(entity_of.items()):
+        for span, entity in sorted(entity_of.items()):
+            first, last = without_clause(words, span)
             mention = words[first : last + 1]
             if gender := gender_of(mention):
                 self._records[entity].genders[gender] += 1

@@ -49,6 +49,13 @@ def without_ending(words: Sequence[str], span: Span) -> Span:
     return first, last - (first < last and words[last] in _ENDINGS)
 
 
+def without_clause(words: Sequence[str], span: Span) -> Span:
+    """So that "Emma, who had smiled" counts as one too."""
+    first, last = span
+    commas = (n for n in range(first + 1, last) if words[n] == ",")
+    return first, next((n - 1 for n in commas if is_a(words[n + 1], "relative")), last)
+
+
 def _is_endearment(word: str) -> bool:
     return is_a(word, "epithet") or word.lower() == "my"
 

@@ -29,5 +29,8 @@ def phrase_of(words: Sequence[str], span: Span, lower_case: Container[str]) -> P
         return Phrase(own, "definite" if is_definite else "bare") if is_short else None
     if not (own[0][:1].isupper() and own[-1][:1].isupper()) or is_a(own[0], "determiner"):
         return None
-    may_be_common = first == last and not is_name(words, first, first)
-    return None if may_be_common and own[0].lower() in lower_case else Phrase(own, "proper")
+    if first == last:
+        is_label = len(own[0]) == 1 or "".join(words[last + 1 : last + 2]) == ":"  # as "Fax" is
+        if is_label or (not is_name(words, first, first) and own[0].lower() in lower_case):
+            return None
+    return Phrase(own, "proper")

@@ -67,6 +67,7 @@ class Revision:
         for entity, other in chain(
             people.duplicates(entities, self._is_person),
             people.namesakes(entities, findings.type_of),
+            people.duplicates(entities, self._is_person),  # two who had one name may now be one
         ):
             if not (findings.adds_nothing(entity, other) or findings.adds_nothing(other, entity)):
                 self._join(entity, other)

@@ -157,7 +157,10 @@ class Story:
             if self._reports(verb) or (runs_on and is_past(words[verb])):
                 subject = verb + 1 + (verb + 1 < end and is_adverb(words[verb + 1]))
                 last = self._longest_from.get(subject)
-                return None if last is None else self._speaker(subject, last)
+                if last is None:
+                    return None
+                may_speak = self._reports(verb) or self._is_person(self._entity_of[subject, last])
+                return self._speaker(subject, last) if may_speak else None
         return None
 
     def _tag_before(self, mark: int) -> Span | None:

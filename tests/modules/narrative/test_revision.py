@@ -129,6 +129,21 @@ def test_a_common_surname_joins_a_rarer_full_name_if_there_is_only_one():
     assert list(map(len, revised(f"{text} So did [3 Cy Rey].").clusters)) == [5]
 
 
+def test_a_name_with_a_relative_clause_is_that_name():
+    text = "[1 Miss Bates] sat. Then came [2 Miss Bates, who had run]."
+    assert strings(revised(text)) == ["Miss Bates, Miss Bates, who had run"]
+
+
+def test_a_name_that_fits_two_entities_joins_them_once_they_are_one():
+    text = "We met [1 Mr. Rey]. We saw [2 Rey], and then [3 Rey]."
+    assert list(map(len, revised(text).clusters)) == [3]
+
+
+def test_a_thing_is_a_speaker_only_after_a_verb_of_speech():
+    text = '[1 Ann] came. And the "Oh, what do you think [2 I] have seen!" which burst forth, had [3 all the signs].'
+    assert speakers(revised(text, types=["person", "person", "abstract"])) == ["Ann"]
+
+
 def test_a_name_that_two_could_have_joins_neither_and_nor_do_two_of_a_cast():
     assert revised("[1 Ann Rey] met [2 Cy Rey]. Then [3 Rey] left.").clusters == []
     assert revised("[1 Ann Rey] came. Then [2 Ann] left.", fixed=(0, 1)).clusters == []
@@ -157,8 +172,11 @@ def test_a_name_that_recurs_outweighs_a_type_but_a_person_is_no_place(type, size
     assert list(map(len, revised(text, types=["person", type]).clusters)) == [size]
 
 
-def test_a_word_that_only_opens_sentences_is_no_name():
-    text = "[1 Water] ran. [2 Water] dripped. They had no water."
+@pytest.mark.parametrize(
+    "text",
+    ["[1 Water] ran. [2 Water] dripped. They had no water.", "Ann [1 Fax]: 12 Bo [2 Fax]: 13"],
+)
+def test_a_word_that_only_opens_a_sentence_or_labels_a_field_is_no_name(text):
     assert revised(text, types=["substance"]).clusters == []
 
 
