@@ -139,9 +139,10 @@ def test_a_name_that_fits_two_entities_joins_them_once_they_are_one():
     assert list(map(len, revised(text).clusters)) == [3]
 
 
-def test_a_thing_is_a_speaker_only_after_a_verb_of_speech():
-    text = '[1 Ann] came. And the "Oh, what do you think [2 I] have seen!" which burst forth, had [3 all the signs].'
-    assert speakers(revised(text, types=["person", "person", "abstract"])) == ["Ann"]
+@pytest.mark.parametrize(("verb", "speaker"), [("filled", "Ann"), ("said", "the sign")])
+def test_a_thing_is_a_speaker_only_after_a_verb_of_speech(verb, speaker):
+    text = f'[1 Ann] came. "Look what [2 I] found!" {verb} [3 the sign].'
+    assert speakers(revised(text, types=["person", "person", "abstract"])) == [speaker]
 
 
 def test_a_name_that_two_could_have_joins_neither_and_nor_do_two_of_a_cast():
