@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -29,6 +30,7 @@ class TransformerEncoder(SegmentEncoder, FromParams):
     share of the depth. Layers above the last one read are never loaded. The top
     `trainable_layers` of the rest are trained; -1 trains them all, and the embeddings too.
     With `lora`, only those layers' adapters are trained.
+    In training, a share `masking` of the subwords are hidden, and no cache is used.
     With `files`, a folder from `save_files`, the weights are left random for an archive to fill.
     """
 
@@ -46,6 +48,7 @@ class TransformerEncoder(SegmentEncoder, FromParams):
         int8_training: bool = False,
         revision: str | None = None,
         tokenizer_options: dict[str, bool] | None = None,
+        masking: float = 0.0,
     ) -> None:
         super().__init__()
         self.model_name = model_name
@@ -55,6 +58,13 @@ class TransformerEncoder(SegmentEncoder, FromParams):
         self._config = pretrained.config()
         layer_stack.check_supported(self._config)
         self.tokenizer: Any = pretrained.tokenizer(tokenizer_options or {}, self._config.vocab_size)
+        if not 0 <= masking < 1:
+            raise CorefError(
+                f"masking is a share of the subwords, from 0 to below 1, not {masking}"
+            )
+        if masking and self.tokenizer.mask_token_id is None:
+            raise CorefError(f"{model_name!r} has no mask token: set masking to 0")
+        self._masking = masking
         self.layers = layer_stack.layer_numbers(layers or [-1], self._config.num_hidden_layers)
         self.transformer = layer_stack.load(
             self._config, self.layers[-1], None if files else pretrained
@@ -135,7 +145,14 @@ class TransformerEncoder(SegmentEncoder, FromParams):
         return output.hidden_states
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> list[Tensor]:
+        if self.training and self._masking:
+            return self._directly(list(map(self._masked, segments)))
         return (self._through_cache if cached and self._cache else self._directly)(segments)
+
+    def _masked(self, segment: Segment) -> Segment:
+        ids = torch.tensor(segment.subwords)
+        ids[torch.rand(len(ids)) < self._masking] = self.tokenizer.mask_token_id
+        return replace(segment, subwords=ids.tolist())
 
     def _directly(self, segments: Sequence[Segment]) -> list[Tensor]:
         read = self.read_layers if self.runtime is None or self.training else self.runtime

@@ -118,3 +118,31 @@ def test_int8_stays_close_and_leaves_the_weights_alone(kind, tmp_path):
     assert 0 < (encode(encoder) - exact).norm() / exact.norm() < 0.05
     encoder.runtime = None
     assert torch.equal(encode(encoder), exact)
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_masking_hides_its_share_of_subwords_in_training_alone(cached, tmp_path):
+    folder = make("bert", tmp_path)
+    AutoTokenizer.from_pretrained(folder, mask_token="[UNK]").save_pretrained(folder)
+    encoder = TransformerEncoder(folder, masking=0.25)
+    parts, seen = list(encoder.segmenter(SENTENCES * 100)), []
+    before = [list(part.subwords) for part in parts]
+    embeddings = encoder.transformer.get_input_embeddings()
+    embeddings.register_forward_pre_hook(lambda _module, ids: seen.append(ids[0].flatten()))
+    torch.manual_seed(0)
+    encoder(parts, cached)
+    hidden = (torch.cat(seen) == encoder.tokenizer.mask_token_id).sum() / sum(map(len, before))
+    assert hidden == pytest.approx(0.25, abs=0.05)
+    assert [part.subwords for part in parts] == before
+    assert torch.equal(encode(encoder.eval()), encode(TransformerEncoder(folder).eval()))
+
+
+@pytest.mark.parametrize("share", [-0.1, 1, 15])
+def test_masking_that_is_no_share_is_refused(share):
+    with pytest.raises(CorefError, match=f"from 0 to below 1, not {share}"):
+        TransformerEncoder(tiny.ENCODER, masking=share)
+
+
+def test_masking_without_a_mask_token_is_refused():
+    with pytest.raises(CorefError, match="has no mask token"):
+        TransformerEncoder(tiny.ENCODER, masking=0.1)

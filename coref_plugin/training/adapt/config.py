@@ -63,7 +63,7 @@ def _optimizer(source: Any) -> dict[str, Any]:
 
 def frozen_encoder(source: dict[str, Any], encoder_folder: str | None) -> dict[str, Any]:
     """Frozen and cached, an encoder reads each document once, however many epochs there are."""
-    of_its_own_run = ("cache_gb", "int8_training")
+    of_its_own_run = ("cache_gb", "int8_training", "masking")
     encoder = {key: value for key, value in source.items() if key not in of_its_own_run}
     return (
         encoder
