@@ -16,13 +16,16 @@ _GENDERS = {
 _NEW_NAME_SHARE = 0.6
 
 
-def name_stranded_pronouns(part: Example, whole: Example, start: int, random: Random) -> Example:
+def name_stranded_pronouns(
+    part: Example, whole: Example, start: int, random: Random
+) -> tuple[Example, bool]:
     """Where an entity enters `part` as a pronoun, put a name or an earlier description there.
 
-    `part` begins at word `start` of `whole`.
+    `part` begins at word `start` of `whole`. Also gives whether each such pronoun found one.
     """
     words, end = whole.document.words, start + len(part)
     changes: dict[int, list[str]] = {}
+    all_named = True
     for cluster in whole.annotations[0].clusters:
         earlier = [words[first : last + 1] for first, last in cluster if last < start]
         here = sorted(span for span in cluster if start <= span[0] <= span[1] < end)
@@ -39,10 +42,13 @@ def name_stranded_pronouns(part: Example, whole: Example, start: int, random: Ra
             phrase = random.choice(described) if described else []
         if phrase:
             changes[index - start] = fitted(phrase, words, index)
+        else:
+            all_named = False
     # GUM counts "'s" into a mention, and LitBank does not.
     if any(words[last] in ("'s", "’s") for c in whole.annotations[0].clusters for _, last in c):
-        return part.reworded(changes)
-    return part.reworded(changes, {index for index, new in changes.items() if new[-1] == "'s"})
+        return part.reworded(changes), all_named
+    trailing = {index for index, new in changes.items() if new[-1] == "'s"}
+    return part.reworded(changes, trailing), all_named
 
 
 def is_pronoun(words: list[str], span: Span) -> bool:

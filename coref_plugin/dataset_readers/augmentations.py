@@ -48,6 +48,8 @@ class Excerpts(Augmentation):
     """Cuts a document into runs of whole sentences, with a log-uniform number of words.
 
     name_pronouns: a pronoun that the cut parts from its antecedent becomes a name. English only.
+    drop_stranded: drop the runs in which such a pronoun finds no name, since they teach that "it"
+    and "they" need no antecedent.
     with_pronoun: keep only the runs that have a third-person pronoun. English only.
     """
 
@@ -58,12 +60,16 @@ class Excerpts(Augmentation):
         name_pronouns: bool = False,
         with_pronoun: bool = False,
         probability: float = 1.0,
+        drop_stranded: bool = False,
     ) -> None:
         super().__init__(probability)
+        if drop_stranded and not name_pronouns:
+            raise CorefError("drop_stranded needs name_pronouns")
         if not 1 <= min_words <= max_words:
             raise CorefError(f"no excerpt can have from {min_words} to {max_words} words")
         self._bounds = log(min_words), log(max_words)
         self._name_pronouns = name_pronouns
+        self._drop_stranded = drop_stranded
         self._with_pronoun = with_pronoun
 
     def change(self, example: Example, corpus: list[Example], random: Random) -> Iterator[Example]:
@@ -75,7 +81,10 @@ class Excerpts(Augmentation):
                 stop += 1
             part = example.excerpt(start, stop)
             if self._name_pronouns:
-                part = name_stranded_pronouns(part, example, sum(lengths[:start]), random)
+                offset = sum(lengths[:start])
+                part, all_named = name_stranded_pronouns(part, example, offset, random)
+                if self._drop_stranded and not all_named:
+                    continue
             if not self._with_pronoun or any(is_a(w, "replaceable") for w in part.document.words):
                 yield part
 

@@ -49,7 +49,7 @@ def test_excerpts_keep_every_word_speaker_and_mention(seed, max_words):
 
 def named(whole):
     part = whole.excerpt(1, 2)
-    return name_stranded_pronouns(part, whole, len(whole.document.sentences[0]), Random(0))
+    return name_stranded_pronouns(part, whole, len(whole.document.sentences[0]), Random(0))[0]
 
 
 def test_a_pronoun_that_is_cut_off_takes_its_antecedents_words_in_every_annotation():
@@ -75,6 +75,28 @@ def test_a_person_with_no_name_gets_one_of_the_right_gender():
     ((name,),) = shown(part)
     assert part.document.words == ["Rain", "hit", name, "."]
     assert name in _given_names("female")
+
+
+@pytest.mark.parametrize(
+    ("text", "clusters", "kept"),
+    [
+        ("The mill burned . | It fell .", [[(0, 1), (4, 4)]], ["The mill fell ."]),
+        ("Some of it burned . | It fell .", [[(0, 2), (5, 5)]], []),
+        ("The mill burned . | It rained .", [[(0, 1)], [(4, 4)]], ["It rained ."]),
+    ],
+)
+def test_an_excerpt_is_dropped_only_if_the_cut_leaves_a_pronoun_without_a_name(
+    text, clusters, kept
+):
+    keys = {"type": "excerpts", "min_words": 1, "max_words": 1, "name_pronouns": True}
+    assert len(apply([example(text, clusters)], **keys)) == 2
+    _, *later = apply([example(text, clusters)], drop_stranded=True, **keys)
+    assert [" ".join(part.document.words) for part in later] == kept
+
+
+def test_dropping_stranded_pronouns_without_naming_them_is_refused():
+    with pytest.raises(CorefError, match="drop_stranded needs name_pronouns"):
+        apply([], type="excerpts", min_words=1, max_words=9, drop_stranded=True)
 
 
 def test_joined_texts_share_no_entity():
