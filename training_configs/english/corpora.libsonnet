@@ -15,10 +15,14 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
   local brief(steps) = {
     augmentations: steps + [sometimes('drop_speakers', 0.7) { keep_dialogues: true }] + typed(0.08),
   },
-  short:: brief([excerpts, sometimes('join', 0.2), sometimes('recast', 0.4)]),
-  new_subjects:: brief([excerpts { min_words: 15 }, { type: 'new_subject', copies: 3 }, sometimes('recast', 0.3)]),
-  genders:: brief([excerpts { min_words: 10, max_words: 60 }, sometimes('join', 0.15), { type: 'crossed_genders', copies: 4 }]),
-  coordinations:: brief([excerpts, { type: 'coordination', copies: 3 }]),
+  // `corpora { cut+:: {...} }` changes the excerpts of the next five.
+  cut:: excerpts,
+  short:: brief([$.cut, sometimes('join', 0.2), sometimes('recast', 0.4)]),
+  // For TNE, whose unmarked possessives would keep a recast person's old gender.
+  uncast:: brief([$.cut, sometimes('join', 0.2)]),
+  new_subjects:: brief([$.cut { min_words: 15 }, { type: 'new_subject', copies: 3 }, sometimes('recast', 0.3)]),
+  genders:: brief([$.cut { min_words: 10 }, sometimes('join', 0.15), { type: 'crossed_genders', copies: 4 }]),
+  coordinations:: brief([$.cut, { type: 'coordination', copies: 3 }]),
   // Stages 1 and 2 keep a text's people as they are.
   as_written:: {
     snippets: {
@@ -74,6 +78,7 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     tne: root('TNE') + '/train.jsonl',
     silver_ontonotes: root('SILVER') + '/ontonotes.jsonl',
     silver_gum: root('SILVER') + '/gum.jsonl',
+    gum_by_stage3: [root('SILVER') + '/stage3_%s.jsonl' % name for name in ['tne', 'litbank']],
     gap: root('GAP') + '/gap-development.tsv',
     winobias: [
       '%s/dev_type%d_%s_stereotype.v4_auto_conll' % [root('WINOBIAS'), type, side]
