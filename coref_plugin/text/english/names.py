@@ -36,6 +36,7 @@ _MARKUP = re.compile(
 )
 _BREAK = re.compile(r"\s*(?:[;:—–]|--|,(?!\d))|\s+(?:who|whom|whose|which|that|where)\b")
 _STRAY_MARKS = re.compile(r"( \W{1,3}){1,3}$")
+_CLITIC = re.compile(r"(['’](s|re|ve|m|d|ll)|n['’]t)\b(?!-)", re.IGNORECASE)  # not "'s-Gravenhage"
 _TAIL = re.compile(r"(\s?['’]s|(?<=s)\s?['’]|[\s,;:!?]+|(?<=[a-z]{4})\.|\s\.)$")
 
 
@@ -83,6 +84,8 @@ def _is_name(text: str, span: CharSpan) -> bool:
     """Whether a mention is a noun phrase that says who or what is meant."""
     words = [word for word in tokens(bare(text[span[0] : span[1]])) if word[0].isalnum()]
     if not words or len(words) > _LONGEST_NAME or is_a(words[0], "quantifier"):
+        return False
+    if _CLITIC.match(text, *span):
         return False
     if len(words) == 1 and words[0] in ("US", "WHO", "IT"):
         return True

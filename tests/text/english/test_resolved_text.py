@@ -133,6 +133,8 @@ def test_her_is_possessive_where_an_object_would_be_reflexive():
         "[1 The mill] shut. [1 The building] stands.",
         "The dam [1 collapsed]. [1 It] shocked us.",
         "[1 The dam was opened]. [1 It] shocked us.",
+        "That [1 's] like voicemail . Yes , [1 it] is .",
+        "They [1 ’re] late . [1 It] annoys me .",
         "[1 Every pilot] has [1 his] map.",
         "I tried [1 to wake Bo]. [1 It] was hard.",
         "One ran, but [1 the other] lost [1 its] way.",
