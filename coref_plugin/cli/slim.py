@@ -11,11 +11,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder", metavar="NAME", help="the encoder's hub name, if training read a local folder"
     )
+    parser.add_argument(
+        "--average-with", metavar="ARCHIVE", help="an earlier stage, to average the tensors with"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     from coref_plugin.archive.slim import slim
 
-    slim(args.archive, args.output, half=args.half, encoder=args.encoder)
+    options = {name: getattr(args, name) for name in ("half", "encoder", "average_with")}
+    slim(args.archive, args.output, **options)
     print(f"Wrote {args.output} ({args.output.stat().st_size / 1e6:.1f} MB)")
     return 0

@@ -9,7 +9,7 @@ from allennlp.models import load_archive
 
 from coref_plugin.archive import unpacking
 from coref_plugin.archive.slim import slim
-from coref_plugin.errors import CorefError
+from coref_plugin.errors import CorefError, OverwriteError
 from coref_plugin.training import archives
 
 
@@ -54,6 +54,27 @@ def test_the_command_halves_and_renames(tmp_path, toy_encoder, toy_source):
         archives.load(path)
     model = archives.load(path, encoder_folder=toy_encoder).model
     assert torch.allclose(model.head.weight, weights(toy_source)["head.weight"], atol=1e-3)
+
+
+def test_two_stages_are_averaged(tmp_path, toy_encoder, toy_source):
+    from coref_plugin.cli.main import main
+
+    later, mean = tmp_path / "run/model.tar.gz", tmp_path / "mean.tar.gz"
+    settings = {"model.source_archive": str(toy_source), "model.encoder.trainable_layers": 1}
+    toy.train(later.parent, toy_encoder, settings)
+    assert main(["slim", str(later), "-o", str(mean), "--average-with", str(toy_source)]) == 0
+    first, second = weights(toy_source), weights(later)
+    assert not torch.equal(first["head.weight"], second["head.weight"])
+    for name, tensor in weights(mean).items():
+        torch.testing.assert_close(tensor, (first[name] + second[name]) / 2)
+    with pytest.raises(OverwriteError):
+        slim(later, mean, average_with=mean)
+
+
+def test_another_network_is_not_averaged_in(tmp_path, toy_encoder, toy_source):
+    toy.train(tmp_path / "run", toy_encoder, {})
+    with pytest.raises(CorefError, match="cannot be averaged in: it has another network"):
+        slim(tmp_path / "run", tmp_path / "mean.tar.gz", average_with=toy_source)
 
 
 @pytest.mark.parametrize(
