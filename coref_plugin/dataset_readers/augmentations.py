@@ -49,7 +49,7 @@ class Excerpts(Augmentation):
 
     name_pronouns: a pronoun that the cut parts from its antecedent becomes a name. English only.
     drop_stranded: drop the runs in which such a pronoun finds no name, since they teach that "it"
-    and "they" need no antecedent.
+    and "they" need no antecedent. A model that sees none at all may force a link.
     with_pronoun: keep only the runs that have a third-person pronoun. English only.
     """
 

@@ -69,6 +69,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         nested_repeats: bool = True,
         replacement_threshold: float = 0.0,
         language: str = "en",
+        min_spans: int = 8,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -95,6 +96,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.singletons = singletons
         self.gold_mentions = gold_mentions
         self.spans_per_word = spans_per_word
+        self.min_spans = min_spans
         self.mention_threshold = mention_threshold
         self.gold_history = gold_history
         self.passage_segments = passage_segments

@@ -38,6 +38,7 @@ class Network(nn.Module):
     loss: JointLoss
     max_span_width: int | None
     spans_per_word: float
+    min_spans: int
     mention_threshold: float | None
     link_threshold: float
     name_bonus: float
@@ -68,7 +69,8 @@ class Network(nn.Module):
         return spans, self.detector(encoded, spans, self.span_embedder).float()
 
     def prune(self, encoded: EncodedSegment, scores: Tensor, threshold: float | None) -> Tensor:
-        limit = max(int(self.spans_per_word * len(encoded.vectors)), min(len(encoded.sentence), 8))
+        floor = min(len(encoded.sentence), self.min_spans)
+        limit = max(int(self.spans_per_word * len(encoded.vectors)), floor)
         return prune(scores, limit, threshold)
 
     def describe(

@@ -133,6 +133,13 @@ def test_no_mention_takes_in_an_ornament_at_its_edge(ornament):
     assert found.document.mentions == [(0, 0), (1, 1), (1, 3), (2, 2), (3, 3)]
 
 
+@pytest.mark.parametrize("min_spans, kept", [(4, 8), (12, 12), (64, 20)])
+def test_a_short_text_may_be_dense_with_mentions(min_spans, kept):
+    model = tiny.model(max_span_width=1, min_spans=min_spans).eval()
+    (encoded,) = model.encode(list(model.encoder.segmenter([["her"] * 20])), cached=False)
+    assert len(model.prune(encoded, torch.ones(20), threshold=0)) == kept
+
+
 def test_a_mention_too_wide_to_find_counts_against_recall():
     model = tiny.model(max_span_width=1, mention_threshold=None).eval()
     model.detector.width.data += 20

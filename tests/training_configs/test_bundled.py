@@ -18,7 +18,7 @@ def config(stage, monkeypatch):
 @pytest.mark.parametrize(
     "name, stage, limit",
     [
-        ("english", "english/stage3", 40e6),
+        ("english", "english/stage5", 40e6),
         ("english-small", "english/small", 25e6),
         ("multilingual", "multilingual/stage3", 40e6),
     ],

@@ -1,5 +1,5 @@
 // The bundled `english-small`: six layers of half the width, distilled from `english`.
-// SILVER_ROOT holds what `english` predicts for the texts of TNE and GAP: see docs/training.md.
+// SILVER_ROOT holds what its stage 3 predicts for the texts of TNE and GAP: see docs/training.md.
 local tuned = import '../lib/tuned.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';

@@ -1,4 +1,4 @@
-// The bundled `english`: SOURCE_ARCHIVE, from stage 2, continued with all of the augmentations.
+// SOURCE_ARCHIVE, from stage 2, continued with all of the augmentations.
 local tuned = import '../lib/tuned.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';

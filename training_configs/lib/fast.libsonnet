@@ -35,6 +35,8 @@
     gate: { type: 'weighted_mean' },
     eviction: { max_entities: 300 },
     max_span_width: null,
+    // "He gave her a book" has more mentions than `spans_per_word` allows a page.
+    min_spans: 64,
     name_bonus: 8,
     gold_history: true,
     // About 2,300 words. Gradients flow within a passage, and its size bounds training memory.
