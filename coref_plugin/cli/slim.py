@@ -19,7 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from coref_plugin.archive.slim import slim
 
-    options = {name: getattr(args, name) for name in ("half", "encoder", "average_with")}
-    slim(args.archive, args.output, **options)
+    slim(
+        args.archive,
+        args.output,
+        half=args.half,
+        encoder=args.encoder,
+        average_with=args.average_with,
+    )
     print(f"Wrote {args.output} ({args.output.stat().st_size / 1e6:.1f} MB)")
     return 0

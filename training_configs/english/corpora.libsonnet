@@ -53,6 +53,8 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     // Its base noun phrases are nobody's target.
     loss_weight: 0.6,
   },
+  // Added to LitBank or TNE: what stage 3 predicts for it under GUM's guidelines.
+  by_stage3:: { parallel: { gum_by_stage3: { conventions: 'gum', loss_weight: 0.7 } } },
   // These two label one link a text, which has to be heard among the other corpora's many.
   // What they exclude shares ten words or more with a test text.
   gap: {

@@ -4,8 +4,6 @@ local tuned = import '../lib/tuned.libsonnet';
 local corpora = (import 'corpora.libsonnet') { cut+:: { drop_stranded: true } };
 local stage = import 'stage.libsonnet';
 
-local silver = { parallel: { gum_by_stage3: { conventions: 'gum', loss_weight: 0.7 } } };
-
 stage(
   tuned {
     epochs:: 6,
@@ -15,7 +13,7 @@ stage(
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.03, ratio: 50 } },
   },
   {
-    litbank: corpora.litbank + silver + corpora.long(2600, 300) { weight: 17 },
+    litbank: corpora.litbank + corpora.by_stage3 + corpora.long(2600, 300) { weight: 17 },
     litbank_short: corpora.people + corpora.short { weight: 3 },
     litbank_new_subjects: corpora.people + corpora.new_subjects { weight: 0.8 },
     litbank_genders: corpora.people + corpora.genders { weight: 3 },
@@ -25,8 +23,8 @@ stage(
     gum_new_subjects: corpora.gum + corpora.new_subjects { weight: 0.5 },
     gum_genders: corpora.gum + corpora.genders { weight: 1 },
     gum_coordinations: corpora.gum + corpora.coordinations { weight: 0.8 },
-    tne: corpora.tne + silver { weight: 26 },
-    tne_short: corpora.tne + silver + corpora.uncast { weight: 4.5 },
+    tne: corpora.tne + corpora.by_stage3 { weight: 26 },
+    tne_short: corpora.tne + corpora.by_stage3 + corpora.uncast { weight: 4.5 },
     tne_new_subjects: corpora.tne + corpora.new_subjects { weight: 1 },
     gap: corpora.gap { weight: 7.5 },
     gap_genders: corpora.gap + corpora.genders { weight: 1.6 },

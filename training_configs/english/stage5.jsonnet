@@ -5,8 +5,6 @@ local tuned = import '../lib/tuned.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
-local silver = { parallel: { gum_by_stage3: { conventions: 'gum', loss_weight: 0.7 } } };
-
 stage(
   tuned {
     epochs:: 2,
@@ -15,7 +13,7 @@ stage(
     trainer+: { learning_rate_scheduler+: { cut_frac: 0.05, ratio: 50 } },
   },
   {
-    litbank: corpora.litbank + silver + corpora.long(1400, 300) { weight: 10 },
+    litbank: corpora.litbank + corpora.by_stage3 + corpora.long(1400, 300) { weight: 10 },
     litbank_short: corpora.people + corpora.short { weight: 6 },
     litbank_new_subjects: corpora.people + corpora.new_subjects { weight: 2 },
     litbank_genders: corpora.people + corpora.genders { weight: 7 },
@@ -25,7 +23,7 @@ stage(
     gum_new_subjects: corpora.gum + corpora.new_subjects { weight: 1 },
     gum_genders: corpora.gum + corpora.genders { weight: 2 },
     gum_coordinations: corpora.gum + corpora.coordinations { weight: 1.5 },
-    tne: corpora.tne + silver { weight: 8 },
+    tne: corpora.tne + corpora.by_stage3 { weight: 8 },
     tne_new_subjects: corpora.tne + corpora.new_subjects { weight: 2 },
     gap: corpora.gap { weight: 24 },
     gap_genders: corpora.gap + corpora.genders { weight: 5 },
