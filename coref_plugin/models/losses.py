@@ -145,8 +145,9 @@ def passage_losses(
     learners: list[_Learner] = []
     for batch in batches(model, examples):
         segments = [segment for part in batch for segment in part.segments]
-        vectors = iter(model.vectors(segments, cached=True))
-        losses = []
+        encoded = model.vectors(segments, cached=True)
+        vectors = iter(encoded)
+        losses = [model.vector_loss(segments, encoded)] if model.vector_loss else []
         for part in batch:
             if part.is_first:
                 learners = [_Learner(model, part.texts, each) for each in part.texts.annotations]

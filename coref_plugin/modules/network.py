@@ -1,6 +1,6 @@
 """The steps of the incremental algorithm that training and prediction share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -50,6 +50,8 @@ class Network(nn.Module):
     gold_history: bool
     passage_segments: int
     runtime: str
+    vector_loss: Callable[[Sequence[Segment], Sequence[Tensor]], Tensor] | None = None
+    """A further loss on what `vectors` gives, which a trainer's callback may set."""
 
     @property
     def joint(self) -> bool:

@@ -1,31 +1,14 @@
-// The bundled `english-small`: six layers of half the width, distilled from `english`.
-// SILVER_ROOT holds what its stage 3 predicts for the texts of TNE and GAP: see docs/training.md.
-local tuned = import '../lib/tuned.libsonnet';
+// The first stage of `english-small`, on labels alone.
+local small = import 'small.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
-local silver = {
-  data: 'silver_gum',
-  dataset_reader: { exclude: corpora.gap.dataset_reader.exclude },
-  conventions: 'gum',
-  parallel: { silver_ontonotes: { conventions: 'ontonotes', singletons: false } },
-};
-
 stage(
-  tuned {
-    encoder_name:: 'sentence-transformers/all-MiniLM-L6-v2',
-    rank:: 96,
-    width:: 256,
-    epochs:: 4,
-    learning_rate:: 2.5e-3,
-    encoder_learning_rate:: 1.5e-3,
-    model+: { encoder+: { layers: [0.5, -1] } },
-    trainer+: { learning_rate_scheduler+: { cut_frac: 0.03, ratio: 50 } },
-  },
+  small.preset { epochs:: 4, learning_rate:: 2.5e-3 },
   {
-    silver: silver { weight: 30 },
-    silver_short: silver + corpora.short { weight: 2 },
-    silver_new_subjects: silver + corpora.new_subjects { weight: 1 },
+    silver: small.silver { weight: 30 },
+    silver_short: small.silver + corpora.short { weight: 2 },
+    silver_new_subjects: small.silver + corpora.new_subjects { weight: 1 },
     litbank: corpora.litbank + corpora.long(2200) { weight: 14 },
     litbank_short: corpora.people + corpora.short { weight: 4 },
     litbank_new_subjects: corpora.people + corpora.new_subjects { weight: 0.7 },
