@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from more_itertools import constrained_batches
@@ -52,6 +52,13 @@ class Resolution:
     """The probability of the choice made for each mention: its link, or starting an entity."""
 
 
+class _Scanned(NamedTuple):
+    """A segment under its document's conventions, and s_m of its spans where that is wanted."""
+
+    encoded: EncodedSegment
+    scored: tuple[Tensor, Tensor] | None
+
+
 class DocumentState:
     """One document, read in as many parts as it comes in. Only the output grows with it."""
 
@@ -87,11 +94,18 @@ class DocumentState:
             self._revise(part)
         self._findings.end_part(sum(map(len, part.sentences)))
 
-    def step(self, window: Window, encoded: EncodedSegment) -> None:
+    def scan(self, encoded: EncodedSegment) -> _Scanned:
+        """The work that no earlier window bears on, so that another thread may do it ahead."""
+        model = self._model
+        encoded = model.conventions(encoded, self._conventions)
+        is_needless = self._given and not model.joint
+        return _Scanned(encoded, None if is_needless else model.score_spans(encoded))
+
+    def step(self, window: Window, scanned: _Scanned) -> None:
         """Detect, link, update, evict."""
         model = self._model
         window = self._speakers.meet(window)
-        mentions = self._detect(window, model.conventions(encoded, self._conventions))
+        mentions = self._detect(window, scanned)
         if not len(mentions):
             return
         passage = model.passage(mentions, self._memory, self._threshold)
@@ -123,12 +137,12 @@ class DocumentState:
             if row not in dropped:
                 self._findings.add(*values)
 
-    def _detect(self, window: Window, encoded: EncodedSegment) -> Mentions:
+    def _detect(self, window: Window, scanned: _Scanned) -> Mentions:
         """The window's mentions, in text order."""
-        model, cursor = self._model, self._cursor
-        if self._given and not model.joint:
+        model, cursor, encoded = self._model, self._cursor, scanned.encoded
+        if scanned.scored is None:
             return model.describe(window, encoded, cursor, window.gold)
-        spans, scores = model.score_spans(encoded)
+        spans, scores = scanned.scored
         if self._given:
             # The link scores were learned beside s_m, and are too low without it. A given span is
             # a mention, though, so one that the detector doubts or cannot see scores 0.
@@ -163,10 +177,12 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
             yield job, None
 
     @torch.inference_mode()
-    def encode(batch: Sequence[_Step]) -> tuple[Sequence[_Step], list[EncodedSegment]]:
+    def encode(batch: Sequence[_Step]) -> tuple[Sequence[_Step], list[_Scanned]]:
+        states = [state for (_, state), window in batch if window]
         segments = [window.segment for _, window in batch if window]
         with _precision(model):
-            return batch, model.encode(segments, cached) if segments else []
+            encoded = model.encode(segments, cached) if segments else []
+            return batch, list(map(DocumentState.scan, states, encoded))
 
     runtime = model.encoder.runtime
     on_cpu = model.encoder.device.type == "cpu"
@@ -176,11 +192,11 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
         get_len=lambda step: len(step[1].segment.subwords) if step[1] else 1,
         strict=False,
     )
-    for batch, encoded in (runtime.ahead if runtime else map)(encode, batches):
+    for batch, scanned in (runtime.ahead if runtime else map)(encode, batches):
         to_link = [(job[1], window) for job, window in batch if window]
         with torch.inference_mode(), _precision(model), _one_thread() if runtime else nullcontext():
-            for (state, window), vectors in zip(to_link, encoded, strict=True):
-                state.step(window, vectors)
+            for (state, window), each in zip(to_link, scanned, strict=True):
+                state.step(window, each)
         for (document, state), window in batch:
             if window is None:
                 state.end(document)

@@ -7,6 +7,7 @@ from allennlp.common import FromParams
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from coref_plugin.modules.dense import Dense
 from coref_plugin.modules.dropout import RowDropout
 
 # A few dimensions of most encoders are huge and nearly constant. Dropping one would drown the rest.
@@ -26,7 +27,7 @@ class Context(nn.Module, FromParams):
         dropout: float = 0.3,
     ) -> None:
         super().__init__()
-        self.projection = nn.Linear(input_dim, hidden_size)
+        self.projection = Dense(input_dim, hidden_size)
         self.norm = nn.LayerNorm(hidden_size)
         # Two one-way LSTMs stand in for a packed two-way one, for which a CPU has no fast kernel.
         self.rightward, self.leftward = (

@@ -10,6 +10,7 @@ from torch.utils.checkpoint import checkpoint
 
 from coref_plugin.modules import string_match
 from coref_plugin.modules.agreement import Agreement
+from coref_plugin.modules.dense import Dense
 from coref_plugin.modules.dropout import RowDropout
 from coref_plugin.modules.features import PairFeatures, bucket
 from coref_plugin.modules.mentions import Entities, Mentions
@@ -18,7 +19,7 @@ _SIZE_BUCKETS = 9
 # Pairs times hidden units that are held at once. At the paper's width and with no eviction, the
 # pairs of one segment of a long document would otherwise fill a GPU.
 _MAX_ACTIVATIONS = 2**26
-_CACHED_ACTIVATIONS = 2**19  # what a CPU works through fastest
+_CACHED_ACTIVATIONS = 2**18  # what a CPU works through fastest
 
 
 class Linker(nn.Module, FromParams):
@@ -52,8 +53,8 @@ class Linker(nn.Module, FromParams):
         self.entity_factor = _narrowing(entity_dim, product_size)
         self.mention_term = nn.Linear(span_dim, hidden_size)
         self.entity_term = nn.Linear(entity_dim, hidden_size, bias=False)
-        self.product_term = nn.Linear(product_size or span_dim, hidden_size, bias=False)
-        self.feature_term = nn.Linear(feature_size or feature_dim, hidden_size, bias=False)
+        self.product_term = Dense(product_size or span_dim, hidden_size, bias=False)
+        self.feature_term = Dense(feature_size or feature_dim, hidden_size, bias=False)
         if not feature_size:
             nn.init.normal_(self.feature_term.weight, std=0.25)  # few of its inputs are not 0
         self.output = nn.Sequential(

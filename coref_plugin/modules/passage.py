@@ -5,6 +5,8 @@ one for the entity that it may start. Given the slot that each mention joins, th
 entity at every step is known, and all pairs can be scored together.
 """
 
+from dataclasses import replace
+
 import numpy
 import torch
 from torch import Tensor
@@ -40,7 +42,10 @@ class Passage:
         self._old = len(memory.entities)
         self.ids = torch.cat([memory.ids, Place.columns(mentions.place).number])
         """The id of the entity in each slot."""
-        self._old_or_blank = memory.entities + memory.entities.blank(1)
+        old_or_blank = memory.entities + memory.entities.blank(1)
+        # Sketches are wide, so they are copied only for the states that are asked for.
+        self._old_sketches = old_or_blank.sketch
+        self._old_or_blank = replace(old_or_blank, sketch=self._old_sketches[:, :0])
         self._sketches = string_match.sketch(mentions.keys)
 
     def scores(self, joins: Tensor) -> Tensor:
@@ -102,9 +107,10 @@ class Passage:
         """Detached, so that no gradient flows from one passage into an earlier one."""
         with torch.no_grad():
             owners, live = _lifetimes(joins, self._old)
-            states = self._memory.entities + self._states(joins)
             rows = live[-1].nonzero().squeeze(1)
-            return Memory(states[rows], self.ids[owners[rows]])
+            old, new = rows[rows < self._old], rows[rows >= self._old] - self._old
+            states = self._memory.entities[old] + self._states(joins, new)
+            return Memory(states, self.ids[owners[rows]])
 
     def _candidates(self, joins: Tensor) -> tuple[Tensor, Tensor]:
         """The slot of each state, and (mentions, states): whether the mention may join it."""
@@ -117,11 +123,12 @@ class Passage:
     def _states(self, joins: Tensor, rows: Tensor | slice = slice(None)) -> Entities:
         """The entity of each mention in `rows`, just after that mention has joined it."""
         mentions = self._mentions
-        before = self._old_or_blank[joins.clamp(max=self._old)]
+        slots = joins.clamp(max=self._old)
+        before = self._old_or_blank[slots]
         members = (joins[:, None] == joins).tril()  # (mentions, mentions)
         vector, weight = self._gate(mentions.vector, before, members)
         size = before.size + members.sum(1)
-        sketch = before.sketch[rows] + members[rows].float() @ self._sketches
+        sketch = self._old_sketches[slots[rows]] + members[rows].float() @ self._sketches
         last = mentions[rows]
         return Entities(
             vector[rows], weight[rows], size[rows], last.vector, last.place, last.keys, sketch

@@ -1,6 +1,7 @@
 """A mention's title, name and gender, as far as its English words give them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -32,6 +33,12 @@ class Name(NamedTuple):
 
 def parsed(mention: Sequence[str]) -> Name | None:
     """The name that is all of a mention, but for "poor" or "my dear" before it."""
+    last = next((word for word in reversed(mention) if word not in _ENDINGS), "")
+    return _parsed(tuple(mention)) if last[:1].isupper() else None
+
+
+@lru_cache(maxsize=2**12)
+def _parsed(mention: tuple[str, ...]) -> Name | None:
     words = [word for word in dropwhile(_is_endearment, mention) if word not in _ENDINGS]
     if not 0 < len(words) <= 5 or not all(word[:1].isupper() for word in words):
         return None

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _TOKEN = re.compile(r"\w+(?:[-'’]\w+)*|\S")
@@ -15,6 +15,7 @@ def _classes() -> dict[str, frozenset[str]]:
     return {name: frozenset(words.split()) for name, words in lists.items()}
 
 
+@lru_cache(maxsize=2**14)
 def is_a(word: str, *classes: str) -> bool:
     """Whether `word` is in any of these classes of words.toml."""
     word = word.lower().replace("’", "'")
@@ -27,6 +28,7 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(entry.strip() for entry in re.split("[,=\n]", re.sub("#.*", "", entries)))
 
 
+@lru_cache(maxsize=2**14)
 def is_listed(word: str, *lists: str) -> bool:
     """Whether `word` is in any of these files of word_lists/."""
     return bool(word) and any(word.lower() in _listed(name) for name in lists)
