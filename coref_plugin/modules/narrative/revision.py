@@ -17,7 +17,8 @@ from coref_plugin.text.english.words import is_a
 # Rough confidences for a mention that is moved, with and without a "said X".
 _SURE_IF_TAGGED, _SURE_OTHERWISE = 0.9, 0.6
 _ANSWERS_TO_NAME = 3
-_REMEMBERED = 1500  # words for which a name can still be what a pronoun stands for
+_LINKED_ODDS = 7.0  # how much more another must be named to take a pronoun from the linker's choice
+_UNNAMED_TOPIC = 0.01
 _NARRATOR_SPEAKS = 300  # words of narration, at most, for each "I" of a narrator
 _NARRATOR = -1  # an id that no entity in memory has
 
@@ -73,12 +74,20 @@ class Revision:
                 self._join(entity, other)
 
     def _place(self, span: Span, gender: str, stage: Stage, talking: tuple[Person, Person]) -> None:
-        """A quoted "he" or "she" is neither its speaker nor someone who has long gone unnamed."""
-        entity, people = self._findings.links[span], self._identities
-        named = list(stage.latest(span[0], _REMEMBERED))
-        if entity == talking[0] or (people.has_name(entity) and entity not in named):
-            others = (e for e in named if e not in talking and people.gender(e) == gender)
-            self._move([span], next(others, None), _SURE_OTHERWISE)
+        """A quoted "he" or "she" is not its speaker, and seldom someone whom nobody names nearby.
+
+        A link to a description, or to a name just before, is better evidence than that.
+        """
+        linked, people, (speaker, addressee) = self._findings.links[span], self._identities, talking
+        if linked != speaker:
+            if not people.has_name(linked) or stage.has_just_named(linked, span[0]):
+                return
+        odds = {e: n for e, n in stage.topics(span[0]).items() if people.gender(e) == gender}
+        odds[linked] = _LINKED_ODDS * (odds.get(linked, 0.0) + _UNNAMED_TOPIC)
+        if addressee in odds:
+            odds[addressee] /= _LINKED_ODDS
+        others = (entity for entity in odds if entity != speaker)
+        self._move([span], max(others, key=odds.__getitem__, default=None), _SURE_OTHERWISE)
 
     def _is_person(self, entity: int) -> bool:
         kind = self._findings.type_of(entity)

@@ -5,11 +5,13 @@ A pronoun's link says less: over a novel, a "he" drifts to a much-mentioned man 
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import exp
 
 _FADES = 150  # words, over which the weight of a name falls to about a third
 _REACH = 4 * _FADES
+_TOPIC_FADES = 500  # one is talked of for longer than one is seen
+_JUST_NOW = 100
 
 
 class Stage:
@@ -24,9 +26,15 @@ class Stage:
             absence[entity] *= 1 - 0.5 * exp(-max(first - word, word - last, 0) / _FADES)
         return {entity: 1 - value for entity, value in absence.items()}
 
-    def latest(self, word: int, reach: int) -> Iterator[int]:
-        """Those who are named within `reach` words before, from the nearest."""
-        return (entity for _, entity in reversed(self._between(word - reach, word)))
+    def topics(self, word: int) -> dict[int, float]:
+        """How often each is named in the pages around this word, the nearer names counting more."""
+        uses: defaultdict[int, float] = defaultdict(float)
+        for place, entity in self._between(word - 4 * _TOPIC_FADES, word + 4 * _TOPIC_FADES):
+            uses[entity] += exp(-abs(place - word) / _TOPIC_FADES)
+        return uses
+
+    def has_just_named(self, entity: int, word: int) -> bool:
+        return any(entity == named for _, named in self._between(word - _JUST_NOW, word))
 
     def _between(self, start: int, end: int) -> list[tuple[int, int]]:
         low, high = (bisect_left(self._names, (edge,)) for edge in (start, end))

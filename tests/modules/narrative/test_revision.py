@@ -89,6 +89,22 @@ def test_a_quoted_he_is_neither_its_speaker_nor_long_unnamed(wrong):
     assert strings(revised(f"[1 Mr. Gray] left. {LATER}\n\n{talk}")) == ["Mr. Holt, he"]
 
 
+def test_a_quoted_he_goes_to_the_man_who_is_talked_of_and_not_the_last_one_named():
+    talk = (
+        '"[2 Mr. Holt] wrote to [4 Mr. Dean]. Has [1 he] gone?" said [3 Ann]. [2 Mr. Holt] had, '
+        "and [2 Mr. Holt] would not be back."
+    )
+    result = revised(f"[1 Mr. Gray] left. {LATER}\n\n{talk}")
+    assert strings(result) == ["Mr. Holt, he, Mr. Holt, Mr. Holt"]
+
+
+@pytest.mark.parametrize("antecedent", ["Mr. Dean", "the porter"])
+def test_a_quoted_he_keeps_a_close_antecedent_however_often_another_is_named(antecedent):
+    talk = f'"Where is [2 {antecedent}]? Has [2 he] gone?" said [3 Ann].'
+    result = revised("[1 Mr. Holt] sat. " * 12 + f"\n\n{talk}")
+    assert strings(result)[1] == f"{antecedent}, he"
+
+
 def test_whoever_is_called_answers():
     result = revised('"Come here, [1 Cy]," said [2 Ann].\n\n"[2 I] will."')
     assert strings(result) == ["Cy, I"]
