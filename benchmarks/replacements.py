@@ -3,8 +3,9 @@
     python benchmarks/replacements.py CORPORA --split test
 
 CORPORA holds gum and wikicoref. A replacement is right if the pronoun's gold cluster has a mention
-that ends where the name does, appositions and relative clauses aside. The calibration error is the
-mean gap between a replacement's confidence and that share, over ten bins, with all replaced.
+that ends where the name does, appositions and relative clauses aside. "unmarked" is the share that
+count as wrong because the gold has the pronoun in no cluster. The calibration error is the mean gap
+between a replacement's confidence and the share that is right, over ten bins, with all replaced.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 import coref_plugin
 from coref_plugin import Document, Result, formats
@@ -22,8 +24,13 @@ from coref_plugin.text.english.words import is_a
 from coref_plugin.text.spans import with_text
 
 
-def judged(gold: Document, result: Result, least: float | None) -> Iterator[tuple[float, bool]]:
-    """The confidence of each replacement, and whether it is right."""
+class Judgement(NamedTuple):
+    confidence: float
+    is_right: bool
+    is_unmarked: bool
+
+
+def judged(gold: Document, result: Result, least: float | None) -> Iterator[Judgement]:
     text, rewriter = result.text, result._rewriter(False, False, least)
     ends = {}
     for cluster in with_text(gold).char_clusters:
@@ -34,7 +41,8 @@ def judged(gold: Document, result: Result, least: float | None) -> Iterator[tupl
     entity_of = {start: entity for (start, _), entity in rewriter.entity_of.items()}
     for edit in rewriter.edits(0, len(text)):
         name = core(text, rewriter.names[entity_of[edit.start]])
-        yield confidences.get(edit.start, 1.0), name[1] in ends.get(edit.start, ())
+        is_right = name[1] in ends.get(edit.start, ())
+        yield Judgement(confidences.get(edit.start, 1.0), is_right, edit.start not in ends)
 
 
 def figures(pairs: list[tuple[Document, Result]], thresholds: list[float]) -> dict:
@@ -43,11 +51,12 @@ def figures(pairs: list[tuple[Document, Result]], thresholds: list[float]) -> di
     for least in [None, *thresholds, 0.0]:
         made = [each for pair in pairs for each in judged(*pair, least)]
         report["default" if least is None else str(least)] = {
-            "right": round(100 * mean(right for _, right in made), 1),
+            "right": round(100 * mean(each.is_right for each in made), 1),
+            "unmarked": round(100 * mean(each.is_unmarked for each in made), 1),
             "replaced": round(100 * len(made) / pronouns, 1),
         }
     bins = defaultdict(list)
-    for confidence, right in made:
+    for confidence, right, _ in made:
         bins[min(int(10 * confidence), 9)].append(confidence - right)
     error = sum(abs(sum(gaps)) for gaps in bins.values()) / len(made)
     return report | {"calibration error": round(100 * error, 1)}

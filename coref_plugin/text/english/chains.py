@@ -8,6 +8,9 @@ from coref_plugin.document import CharSpan
 from coref_plugin.text.english import names
 from coref_plugin.text.english.words import after, is_a, starts_sentence
 
+# On GUM dev, a thing's description of so many words is right less often than its links say.
+_LONG_DESCRIPTION, _RIGHT_IF_LONG = 4, 0.85
+
 
 def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[float]) -> list[float]:
     """The product of the links between each mention and the last one that has the name.
@@ -30,7 +33,16 @@ def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[flo
         else:
             chain *= link
         found.append(chain)
-    return found
+    share = _RIGHT_IF_LONG if _is_long_description(text, cluster, name) else 1.0
+    return [each if at == named_at else share * each for at, each in enumerate(found)]
+
+
+def _is_long_description(text: str, cluster: Sequence[CharSpan], name: CharSpan) -> bool:
+    return (
+        len(_words(text, name)) >= _LONG_DESCRIPTION
+        and not names.is_proper(text, names.core(text, name))
+        and not any(is_a(text[start:end], "masculine", "feminine") for start, end in cluster)
+    )
 
 
 def may_be_verb(text: str, cluster: Sequence[CharSpan], type: str | None) -> bool:

@@ -28,7 +28,8 @@ _FREQUENT, _FREQUENT_PLURAL = 50.0, 3.0
 _IN_NAMES = frozenset("al and bin da de del der di du for la le of on the van von".split())
 _PEOPLE = ("person_nouns", "male_nouns", "female_nouns")
 _ORNAMENT = re.compile(r"[^\w\"'“‘«(\[$£€#@]+\s(?=\w)")  # a bullet or an emoji before the name
-_ASIDE = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
+# Treebank text spells its brackets out, and a mention there may end with an opening one.
+_ASIDE = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\]|-L([RSC])B-(.*?-R\2B-|.*))")
 # A mention may begin or end within a link or an emphasis, so that no parser would find the pair.
 _MARKUP = re.compile(
     r"\[?([^\[\]]{0,200})\]\([^()\s]*\)|\[(?!.*\])|[*`]+|~~|\b_+|_+\b|(?<=\n)[> ]+|</?[a-z]{1,6}>",

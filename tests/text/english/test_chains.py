@@ -1,6 +1,6 @@
 import pytest
 
-from coref_plugin.text.english.chains import may_be_verb
+from coref_plugin.text.english.chains import may_be_verb, name_confidences
 
 
 @pytest.mark.parametrize(
@@ -18,3 +18,18 @@ def test_a_verb_is_no_name_for_a_later_it(text, word, type, expected):
     name, pronoun = text.index(word), text.lower().rindex(" it") + 1
     cluster = [(name, name + len(word)), (pronoun, pronoun + 2)]
     assert may_be_verb(text, cluster, type) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "pronoun", "expected"),
+    [
+        ("the old barn", "it", 1.0),
+        ("the barn by the river", "it", 0.85),
+        ("the woman by the river", "her", 1.0),
+        ("the Royal Albert Hall", "it", 1.0),
+    ],
+)
+def test_a_long_description_of_a_thing_is_less_sure(name, pronoun, expected):
+    text = f"I saw {name}, and drew {pronoun}"
+    cluster = [(6, 6 + len(name)), (len(text) - len(pronoun), len(text))]
+    assert name_confidences(text, cluster, [1.0, 1.0]) == [1.0, expected]

@@ -68,6 +68,9 @@ def test_one_wrong_link_does_not_name_a_main_character():
         "the\xa0old of-\nfice",
         "the old\n> office",
         "the old (red) office",
+        "the old -LRB- red -RRB- office",
+        "the old office -LSB- 1 -RSB-",
+        "the old office -LRB-",
     ],
 )
 def test_a_name_is_free_of_the_layout_around_its_words(phrase):
