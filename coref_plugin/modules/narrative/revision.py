@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
@@ -17,10 +18,17 @@ from coref_plugin.text.english.words import is_a
 # Rough confidences for a mention that is moved, with and without a "said X".
 _SURE_IF_TAGGED, _SURE_OTHERWISE = 0.9, 0.6
 _ANSWERS_TO_NAME = 3
-_LINKED_ODDS = 7.0  # how much more another must be named to take a pronoun from the linker's choice
-_UNNAMED_TOPIC = 0.01
+# For who is meant by a quoted "he" or "she", set on Emma.
+_LINKED_ODDS, _ADDRESSEE_ODDS, _UNNAMED = 2.0, 0.15, 0.01
 _NARRATOR_SPEAKS = 300  # words of narration, at most, for each "I" of a narrator
 _NARRATOR = -1  # an id that no entity in memory has
+
+
+class _Talk(NamedTuple):
+    """Where people are named, and where the linker has given them a quoted "he" or "she"."""
+
+    names: Stage
+    pronouns: Stage
 
 
 class Revision:
@@ -45,8 +53,10 @@ class Revision:
 
     def _attribute(self, words: list[str], story: Story, has_paragraphs: bool) -> None:
         """Without paragraphs the turns are a guess, and only a "said X" outweighs the linker."""
-        turns, stage = story.turns(), story.stage(quoted=True)
-        speakers = attribution.speakers(turns, self._findings.links, self._identities.gender)
+        turns, links = story.turns(), self._findings.links
+        pronouns = Stage((span[0], links[span]) for turn in turns for span in turn.third_person)
+        talk = _Talk(story.stage(quoted=True), pronouns)
+        speakers = attribution.speakers(turns, links, self._identities.gender)
         addressees = attribution.addressees(turns, speakers)
         for number, (turn, speaker, addressee) in enumerate(zip(turns, speakers, addressees)):
             self._findings.add_quotations(turn.quotations, speaker)
@@ -59,7 +69,7 @@ class Revision:
             if has_paragraphs:
                 self._move([turn.tag_pronoun[0]] if turn.tag_pronoun else [], speaker, sure)
                 for span in turn.third_person:
-                    self._place(span, gender_of([words[span[0]]]), stage, (speaker, addressee))
+                    self._place(span, gender_of([words[span[0]]]), talk, (speaker, addressee))
 
     def _merge(self, words: list[str]) -> None:
         findings, people = self._findings, self._identities
@@ -73,21 +83,24 @@ class Revision:
             if not (findings.adds_nothing(entity, other) or findings.adds_nothing(other, entity)):
                 self._join(entity, other)
 
-    def _place(self, span: Span, gender: str, stage: Stage, talking: tuple[Person, Person]) -> None:
-        """A quoted "he" or "she" is not its speaker, and seldom someone whom nobody names nearby.
+    def _place(self, span: Span, gender: str, talk: _Talk, talking: tuple[Person, Person]) -> None:
+        """A quoted "he" or "she" is not its speaker, and seldom someone whom nobody talks of.
 
         A link to a description, or to a name just before, is better evidence than that.
         """
         linked, people, (speaker, addressee) = self._findings.links[span], self._identities, talking
         if linked != speaker:
-            if not people.has_name(linked) or stage.has_just_named(linked, span[0]):
+            if not people.has_name(linked) or talk.names.has_just_named(linked, span[0]):
                 return
-        odds = {e: n for e, n in stage.topics(span[0]).items() if people.gender(e) == gender}
-        odds[linked] = _LINKED_ODDS * (odds.get(linked, 0.0) + _UNNAMED_TOPIC)
-        if addressee in odds:
-            odds[addressee] /= _LINKED_ODDS
-        others = (entity for entity in odds if entity != speaker)
-        self._move([span], max(others, key=odds.__getitem__, default=None), _SURE_OTHERWISE)
+        names, pronouns = talk.names.uses(span[0]), talk.pronouns.uses(span[0])
+
+        def odds(entity: int) -> float:
+            prior = _LINKED_ODDS ** (entity == linked) * _ADDRESSEE_ODDS ** (entity == addressee)
+            return prior * (names[entity] + _UNNAMED) * (1 + pronouns[entity])
+
+        alike = [linked, *(entity for entity in names if people.gender(entity) == gender)]
+        others = (entity for entity in alike if entity != speaker)
+        self._move([span], max(others, key=odds, default=None), _SURE_OTHERWISE)
 
     def _is_person(self, entity: int) -> bool:
         kind = self._findings.type_of(entity)

@@ -26,8 +26,8 @@ class Stage:
             absence[entity] *= 1 - 0.5 * exp(-max(first - word, word - last, 0) / _FADES)
         return {entity: 1 - value for entity, value in absence.items()}
 
-    def topics(self, word: int) -> dict[int, float]:
-        """How often each is named in the pages around this word, the nearer names counting more."""
+    def uses(self, word: int) -> defaultdict[int, float]:
+        """How often each comes up in the pages around this word, the nearer counting more."""
         uses: defaultdict[int, float] = defaultdict(float)
         for place, entity in self._between(word - 4 * _TOPIC_FADES, word + 4 * _TOPIC_FADES):
             uses[entity] += exp(-abs(place - word) / _TOPIC_FADES)
