@@ -41,6 +41,11 @@ class Stored:
             files.append(Path(weights))
         return {name: tensor for file in files for name, tensor in _read_tensors(file).items()}
 
+    def own_tensors(self, weights: AnyPath | None = None) -> dict[str, "Tensor"]:
+        """As `tensors`, without those that equal the published encoder's."""
+        published = self.manifest.pretrained
+        return {name: each for name, each in self.tensors(weights).items() if name not in published}
+
     def pack(
         self, path: Path, tensors: Mapping[str, "Tensor"], extras: tuple[Path, ...] = ()
     ) -> None:

@@ -138,9 +138,7 @@ def write(
     path = Path(archive_path or run.folder)
     if path.is_dir():
         path /= "model.tar.gz"
-    tensors = run.tensors(run.folder / weights)
-    if run.manifest.slim:
-        tensors = {name: t for name, t in tensors.items() if name not in run.manifest.pretrained}
+    tensors = (run.own_tensors if run.manifest.slim else run.tensors)(run.folder / weights)
     extras = (extra for pattern in include_in_archive or () for extra in run.folder.glob(pattern))
     run.pack(path, tensors, tuple(extras))
     return str(path)

@@ -32,7 +32,7 @@ def slim(
         raise OverwriteError(output)
     with unpacked(archive) as folder, TemporaryDirectory() as scratch:
         stored = Stored(folder)
-        tensors = _averaged(stored, average_with) if average_with else _trained(stored)
+        tensors = _averaged(stored, average_with) if average_with else stored.own_tensors()
         for name, tensor in tensors.items():
             if half and tensor.is_floating_point():
                 tensors[name] = tensor.half()
@@ -54,15 +54,10 @@ def slim(
         Stored(Path(scratch)).pack(output, tensors)
 
 
-def _trained(stored: Stored) -> dict[str, Tensor]:
-    published = stored.manifest.pretrained
-    return {name: tensor for name, tensor in stored.tensors().items() if name not in published}
-
-
 def _averaged(stored: Stored, other: AnyPath) -> dict[str, Tensor]:
     with unpacked(other) as folder:
         earlier = Stored(folder)
-        ours, theirs = _trained(stored), _trained(earlier)
+        ours, theirs = stored.own_tensors(), earlier.own_tensors()
     shapes = [{name: tensor.shape for name, tensor in each.items()} for each in (ours, theirs)]
     if shapes[0] != shapes[1] or stored.manifest.pretrained != earlier.manifest.pretrained:
         raise CorefError(f"{other} cannot be averaged in: it has another network or encoder")

@@ -32,7 +32,7 @@ class Imitation(TrainerCallback):
         super().__init__(serialization_dir)
         self._name = teacher
         self._weight = weight
-        self._moments: Tensor | float = 0.0
+        self._moments = torch.zeros(())
 
     def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
         super().on_start(trainer, is_primary, **kwargs)
@@ -42,6 +42,12 @@ class Imitation(TrainerCallback):
             if not (isinstance(model, Network) and model.encoder.pool_words):
                 raise CorefError("coref_imitation needs two incremental models with pool_words")
         trainer.model.vector_loss = self._loss
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"moments": self._moments}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self._moments = state_dict["moments"]
 
     def _loss(self, segments: Sequence[Segment], vectors: Sequence[Tensor]) -> Tensor:
         with torch.autocast(vectors[0].device.type, enabled=False):
@@ -60,7 +66,8 @@ class Imitation(TrainerCallback):
     def _fit(self, own: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
         """The map, and the total variance of `wanted`. The last column of `own` is all ones."""
         both, size = torch.cat([own, wanted], dim=1), own.size(1)
-        self._moments = self._moments * (1 - 1 / _MEMORY) ** len(both) + both.T @ both
+        faded = self._moments.to(own.device) * (1 - 1 / _MEMORY) ** len(both)
+        self._moments = faded + both.T @ both
         means = self._moments / self._moments[size - 1, size - 1]
         ridge = _RIDGE * torch.eye(size, device=own.device)
         weights = torch.linalg.solve(means[:size, :size] + ridge, means[:size, size:])
