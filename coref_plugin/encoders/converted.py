@@ -38,6 +38,7 @@ class _Record:
     unknown_id: int
     padding_id: int
     length: int
+    unescape: bool
     pool_words: bool
     output_dim: int
 
@@ -47,7 +48,9 @@ class ConvertedEncoder(SegmentEncoder):
 
     def __init__(self, record: _Record, weights: Path, onnx: Path) -> None:
         super().__init__()
-        self.segmenter = Segmenter(record.tokenizer, record.unknown_id, record.length)
+        self.segmenter = Segmenter(
+            record.tokenizer, record.unknown_id, record.length, record.unescape
+        )
         self.pool_words = record.pool_words
         self.padding_id = record.padding_id
         self.onnx = onnx
@@ -106,6 +109,7 @@ class Conversion:
                 encoder.tokenizer.unk_token_id or 0,
                 encoder.padding_id,
                 encoder.segmenter.length,
+                encoder.segmenter.unescape,
                 encoder.pool_words,
                 encoder.get_output_dim(),
             )

@@ -49,6 +49,7 @@ class TransformerEncoder(SegmentEncoder, FromParams):
         revision: str | None = None,
         tokenizer_options: dict[str, bool] | None = None,
         masking: float = 0.0,
+        unescape: bool = False,
     ) -> None:
         super().__init__()
         self.model_name = model_name
@@ -75,7 +76,7 @@ class TransformerEncoder(SegmentEncoder, FromParams):
         self._frozen_depth = self._freeze(trainable_layers)
         limits = [segment_length, self.tokenizer.model_max_length]
         limits.append(layer_stack.max_positions(self.transformer) or segment_length)
-        self.segmenter = Segmenter.of(self.tokenizer, min(limits))
+        self.segmenter = Segmenter.of(self.tokenizer, min(limits), unescape)
         self.padding_id = self.tokenizer.pad_token_id or 0
         self._cache = LayerCache(cache_gb) if cache_gb > 0 and self._frozen_depth > 0 else None
         self.register_load_state_dict_post_hook(_forget_weights)

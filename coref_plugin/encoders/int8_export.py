@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from coref_plugin.encoders import layer_stack, smoothing
 from coref_plugin.encoders.encoder import TransformerEncoder
 
-RECIPE = 4  # part of the cached file's name: raise it when the conversion changes
+RECIPE = 5  # part of the cached file's name: raise it when the conversion changes
 
 
 def _attention(

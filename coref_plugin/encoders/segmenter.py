@@ -9,6 +9,8 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from coref_plugin.text.treebank import unescaped
+
 logger = logging.getLogger(__name__)
 
 # A word keeps its place however long it is, but the encoder sees only its beginning.
@@ -39,9 +41,13 @@ class Segment:
 
 
 class Segmenter:
-    """Packs whole sentences into segments of at most `length` subwords, special tokens included."""
+    """Packs whole sentences into segments of at most `length` subwords, special tokens included.
 
-    def __init__(self, tokenizer_json: str, unknown_id: int, length: int) -> None:
+    With `unescape`, a word such as "-LRB-" is read as the mark that it stands for.
+    """
+
+    def __init__(self, tokenizer_json: str, unknown_id: int, length: int, unescape: bool) -> None:
+        self.unescape = unescape
         self._backend = Tokenizer.from_str(tokenizer_json)
         self._backend.no_padding()
         self._backend.no_truncation()
@@ -57,9 +63,11 @@ class Segmenter:
         self._check_case()
 
     @classmethod
-    def of(cls, tokenizer: Any, length: int) -> "Segmenter":
+    def of(cls, tokenizer: Any, length: int, unescape: bool = False) -> "Segmenter":
         """For one of transformers' fast tokenizers."""
-        return cls(tokenizer.backend_tokenizer.to_str(), tokenizer.unk_token_id or 0, length)
+        return cls(
+            tokenizer.backend_tokenizer.to_str(), tokenizer.unk_token_id or 0, length, unescape
+        )
 
     def __call__(self, sentences: Iterable[list[str]]) -> Iterator[Segment]:
         """Tokenise as segments are asked for. Only a sentence that fits in none is cut."""
@@ -93,7 +101,7 @@ class Segmenter:
     def _parts(self, sentence: list[str]) -> Iterator[Segment]:
         part = Segment()
         previous = ""
-        for word in sentence:
+        for word in map(unescaped, sentence) if self.unescape else sentence:
             joined = previous in _LEANS_RIGHT or _LEANS_LEFT.fullmatch(word)
             subwords = self._subwords(("" if joined else " ") + word[:MAX_WORD_CHARACTERS])
             if len(part.subwords) + len(subwords) > self._room:

@@ -60,10 +60,14 @@ class _Scanned(NamedTuple):
 
 
 class DocumentState:
-    """One document, read in as many parts as it comes in. Only the output grows with it."""
+    """One document, read in as many parts as it comes in. Only the output grows with it.
 
-    def __init__(self, model: Network, options: Options) -> None:
+    If its `length` in words is known, nothing is remembered of its last window.
+    """
+
+    def __init__(self, model: Network, options: Options, length: int | None = None) -> None:
         self._model = model
+        self._length = length
         self._conventions = options.conventions
         own = model.conventions.settings(options.conventions)
         self._mention_threshold = _chosen(own.mention_threshold, model.mention_threshold)
@@ -118,12 +122,12 @@ class DocumentState:
         favour += self._genders.bars(words, inside, ids) if self._genders else 0
         favour = favour.to(spans.device)
         joins, scores, placed = self._speakers.decide(passage, window, inside, favour)
-        self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
-        entities, kept = passage.ids[joins].tolist(), set(self._memory.ids.tolist())
-        for signs in self._names, self._genders:
-            if signs:
+        entities = passage.ids[joins].tolist()
+        if self._cursor.words != self._length:
+            self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
+            for signs in filter(None, [self._names, self._genders]):
                 signs.record(words, names, entities)
-                signs.keep(kept)
+                signs.keep(set(self._memory.ids.tolist()))
 
         confidences = _probabilities(scores - favour, joins).masked_fill(placed, 1.0).tolist()
         own_scores = mentions.score.tolist()
@@ -157,7 +161,7 @@ def resolve(
     model: Network, documents: Iterable[Document], options: Options, cached: bool = False
 ) -> Iterator[Resolution]:
     """Results in input order, with the encoder's batches running across documents."""
-    jobs = ((document, DocumentState(model, options)) for document in documents)
+    jobs = ((each, DocumentState(model, options, len(each.words))) for each in documents)
     for document, state in _read(model, jobs, cached):
         found = state.found(document)
         yield Resolution(found, {span: state.confidences[span] for span in found.mentions})

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
+from coref_plugin.text.treebank import unescaped
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 # The parser's memory grows with the text that it is given, so a book goes through in pieces.
 PIECE_WORDS = 2000
-PENN_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "``": "“", "''": "”"}
 # The full forms that spaCy's tokenizer, which we bypass, would have given the models.
 CLITICS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 NO_SPACE_BEFORE = {*",.;:!?)]”’%-", "'s", "'d", *CLITICS}
@@ -122,7 +122,7 @@ def _pieces(sentences: list[list[str]]) -> Iterator[list[list[str]]]:
 def _as_trained(word: str) -> str:
     if not word.strip():
         return "_"  # the parser would hang a blank on a word of another sentence
-    return PENN_ESCAPES.get(word, word.replace("’", "'")) if len(word) > 1 else word
+    return unescaped(word).replace("’", "'") if len(word) > 1 else word
 
 
 def _spaces(words: list[str]) -> list[bool]:

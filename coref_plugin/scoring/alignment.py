@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.formats.columns.kept import multiword_tokens
+from coref_plugin.text.treebank import unescaped
 
-_PENN = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_PENN |= {"``": '"', "''": '"'}
 _QUOTES = str.maketrans("“”„‘’`", "\"\"\"'''")
 
 
@@ -31,7 +30,7 @@ def spellings(document: Document) -> Iterator[Characters]:
         spans = [(before[start], before[end]) for start, end in document.offsets]
         yield Characters("".join(text.split()).translate(_QUOTES), spans)
     words = ["".join(word.split()) for word in document.words]
-    for spelt in words, [_PENN.get(word, word) for word in words]:
+    for spelt in words, list(map(unescaped, words)):
         ends = accumulate(map(len, spelt), initial=0)
         yield Characters("".join(spelt).translate(_QUOTES), list(pairwise(ends)))
     if tokens := list(multiword_tokens(document)):

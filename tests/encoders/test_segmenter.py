@@ -37,3 +37,10 @@ def test_a_tokenizer_that_does_not_suit_its_vocabulary_is_reported(
 ):
     TransformerEncoder(publish(tmp_path, vocabulary), tokenizer_options={"do_lower_case": lower})
     assert f"do_lower_case: {str(not lower).lower()}" in caplog.text
+
+
+def test_treebank_escapes_are_read_as_their_marks_only_if_asked():
+    escaped, plain = "`` Mira -LRB- 9 -RRB- ''".split(), "“ Mira ( 9 ) ”".split()
+    for unescape in True, False:
+        segmenter = TransformerEncoder(tiny.ENCODER, unescape=unescape).segmenter
+        assert (list(segmenter([escaped])) == list(segmenter([plain]))) == unescape

@@ -1,6 +1,7 @@
-// The keys of the bundled English models that act in prediction alone.
+// The keys of the bundled English models that make no difference to their training.
 {
   model+: {
+    encoder+: { unescape: true },
     narrative: true,
     nested_repeats: false,
     replacement_threshold: 0.98,
