@@ -3,9 +3,12 @@
     python benchmarks/replacements.py CORPORA --split test
 
 CORPORA holds gum and wikicoref. A replacement is right if the pronoun's gold cluster has a mention
-that ends where the name does, appositions and relative clauses aside. "unmarked" is the share that
-count as wrong because the gold has the pronoun in no cluster. The calibration error is the mean gap
-between a replacement's confidence and the share that is right, over ten bins, with all replaced.
+that ends where the name does, appositions and relative clauses aside. Of those that count as wrong,
+"unmarked" have the pronoun in no gold cluster, and "elsewhere" have it in one with the name's very
+words in another place. Both are shares of all replacements.
+
+A link is right if the gold joins its mention to an earlier one of its cluster. The calibration
+error is the mean gap between the links' `confidence` and the share that is right, over ten bins.
 """
 
 import argparse
@@ -25,24 +28,40 @@ from coref_plugin.text.spans import with_text
 
 
 class Judgement(NamedTuple):
-    confidence: float
     is_right: bool
     is_unmarked: bool
+    is_elsewhere: bool
 
 
 def judged(gold: Document, result: Result, least: float | None) -> Iterator[Judgement]:
     text, rewriter = result.text, result._rewriter(False, False, least)
-    ends = {}
+    cores = {}
     for cluster in with_text(gold).char_clusters:
-        own = {core(text, span)[1] for span in cluster}
-        ends |= {start: own for start, end in cluster if is_a(text[start:end], "replaceable")}
-    offsets = result._spaced.offsets
-    confidences = {offsets[a][0]: p for (a, b), p in result._name_confidences.items() if a == b}
+        own = [core(text, span) for span in cluster]
+        cores |= {start: own for start, end in cluster if is_a(text[start:end], "replaceable")}
     entity_of = {start: entity for (start, _), entity in rewriter.entity_of.items()}
     for edit in rewriter.edits(0, len(text)):
         name = core(text, rewriter.names[entity_of[edit.start]])
-        is_right = name[1] in ends.get(edit.start, ())
-        yield Judgement(confidences.get(edit.start, 1.0), is_right, edit.start not in ends)
+        own = cores.get(edit.start, [])
+        is_right = any(end == name[1] for _, end in own)
+        has_words = any(text[start:end] == text[slice(*name)] for start, end in own)
+        yield Judgement(is_right, not own, has_words and not is_right)
+
+
+def links(gold: Document, result: Result) -> Iterator[tuple[float, bool]]:
+    """The confidence of each, and whether it is right."""
+    entity_of = {span: entity for entity, each in enumerate(gold.clusters) for span in each}
+    for cluster in result.clusters:
+        entities = [entity_of.get((mention.first, mention.last)) for mention in cluster]
+        for at, entity in enumerate(entities[1:], 1):
+            yield cluster.mentions[at].confidence, entity is not None and entity in entities[:at]
+
+
+def calibration_error(pairs: list[tuple[Document, Result]]) -> float:
+    bins = defaultdict(list)
+    for confidence, is_right in (each for pair in pairs for each in links(*pair)):
+        bins[min(int(10 * confidence), 9)].append(confidence - is_right)
+    return sum(abs(sum(gaps)) for gaps in bins.values()) / sum(map(len, bins.values()))
 
 
 def figures(pairs: list[tuple[Document, Result]], thresholds: list[float]) -> dict:
@@ -53,13 +72,10 @@ def figures(pairs: list[tuple[Document, Result]], thresholds: list[float]) -> di
         report["default" if least is None else str(least)] = {
             "right": round(100 * mean(each.is_right for each in made), 1),
             "unmarked": round(100 * mean(each.is_unmarked for each in made), 1),
+            "elsewhere": round(100 * mean(each.is_elsewhere for each in made), 1),
             "replaced": round(100 * len(made) / pronouns, 1),
         }
-    bins = defaultdict(list)
-    for confidence, right, _ in made:
-        bins[min(int(10 * confidence), 9)].append(confidence - right)
-    error = sum(abs(sum(gaps)) for gaps in bins.values()) / len(made)
-    return report | {"calibration error": round(100 * error, 1)}
+    return report | {"calibration error": round(100 * calibration_error(pairs), 1)}
 
 
 def main() -> None:

@@ -70,9 +70,12 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         replacement_threshold: float = 0.0,
         language: str = "en",
         min_spans: int = 8,
+        confidence_temperature: float = 1.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        if confidence_temperature <= 0:
+            raise CorefError(f"confidence_temperature is above 0, not {confidence_temperature}")
         self.encoder = encoder
         word_dim = encoder.get_output_dim()
         self.context = context.construct(input_dim=word_dim) if context else None
@@ -92,6 +95,7 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
         self.narrative = narrative
         self.nested_repeats = nested_repeats
         self.replacement_threshold = replacement_threshold
+        self.confidence_temperature = confidence_temperature
         self.language = language
         self.singletons = singletons
         self.gold_mentions = gold_mentions

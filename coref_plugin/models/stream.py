@@ -18,13 +18,13 @@ from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
 from coref_plugin.modules.narrative.genders import Genders
-from coref_plugin.modules.narrative.person_names import without_ending
 from coref_plugin.modules.narrative.revision import Revision
 from coref_plugin.modules.nested_repeats import repeats
 from coref_plugin.modules.network import Network, same_spans
 from coref_plugin.modules.span_embedder import EncodedSegment
 from coref_plugin.modules.speakers import Speakers
 from coref_plugin.text.english.cast import Cast
+from coref_plugin.text.english.person_names import without_ending
 
 # Subword tokens that go to the encoder together. With int8, several batches are under way at once.
 _INT8_BATCH = 512
@@ -129,7 +129,8 @@ class DocumentState:
                 signs.record(words, names, entities)
                 signs.keep(set(self._memory.ids.tolist()))
 
-        confidences = _probabilities(scores - favour, joins).masked_fill(placed, 1.0).tolist()
+        tempered = (scores - favour) / model.confidence_temperature
+        confidences = _probabilities(tempered, joins).masked_fill(placed, 1.0).tolist()
         own_scores = mentions.score.tolist()
         sure = [self._given or score > 0 for score in own_scores]
         keeps_all = model.nested_repeats or self._given

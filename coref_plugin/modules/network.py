@@ -45,6 +45,7 @@ class Network(nn.Module):
     narrative: bool
     nested_repeats: bool
     replacement_threshold: float
+    confidence_temperature: float
     singletons: bool
     gold_mentions: bool
     gold_history: bool

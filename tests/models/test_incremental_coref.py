@@ -1,4 +1,5 @@
 import json
+import math
 from dataclasses import replace
 
 import _jsonnet
@@ -10,6 +11,7 @@ from allennlp.common import Params
 from allennlp.common.util import import_module_and_submodules
 
 from coref_plugin.document import Document
+from coref_plugin.errors import CorefError
 from coref_plugin.models.losses import passage_losses
 from coref_plugin.models.stream import Options
 from coref_plugin.modules.supervision import Annotation
@@ -223,6 +225,23 @@ def test_a_settled_name_returns_to_its_entity_against_the_linker(name_bonus, siz
         mentions = [[(2 * number + 1,) * 2] for number in range(len(names))]
         stream.feed(Document("d", [["and", name] for name in names], mentions))
     assert list(map(len, stream.found().clusters)) == sizes
+
+
+@pytest.mark.parametrize(("temperature", "odds"), [(1, 9), (2, 3)])
+def test_a_temperature_softens_the_confidence_of_a_link(temperature, odds):
+    model = tiny.model(confidence_temperature=temperature)
+    scorer = model.linker.output[-1]
+    scorer.weight.data.zero_()
+    scorer.bias.data.fill_(math.log(9))
+    stream = model.stream(GIVEN)
+    stream.feed(Document("d", [["Mira", "and", "Ivo"]], [[(0, 0)], [(2, 2)]]))
+    assert stream.found().clusters == [[(0, 0), (2, 2)]]
+    assert stream.confidences[2, 2] == pytest.approx(odds / (odds + 1))
+
+
+def test_a_temperature_of_zero_is_refused():
+    with pytest.raises(CorefError, match="confidence_temperature is above 0"):
+        tiny.model(confidence_temperature=0)
 
 
 def test_a_threshold_trades_links_for_singletons(trained):

@@ -4,7 +4,8 @@
     encoder+: { unescape: true },
     narrative: true,
     nested_repeats: false,
-    replacement_threshold: 0.98,
+    confidence_temperature: 1.5,
+    replacement_threshold: 0.9,
     // A span that scores just below 0 may yet be linked to, and one that is not is never shown.
     conventions+: { ontonotes+: { mention_threshold: -1 } },
   },

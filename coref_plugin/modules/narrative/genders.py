@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from coref_plugin.document import Span
-from coref_plugin.modules.narrative.person_names import Name, gender_of, parsed
+from coref_plugin.text.english.person_names import Name, gender_of, parsed
 
 _SIGNS_TO_SETTLE = 3
 _BARRED = -50.0  # far beyond the linker's logits and `name_bonus`

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from coref_plugin.document import Span
-from coref_plugin.modules.narrative.person_names import Name, gender_of, parsed, without_clause
 from coref_plugin.modules.narrative.phrases import Phrase, phrase_of
+from coref_plugin.text.english.person_names import Name, gender_of, parsed, without_clause
 from coref_plugin.text.english.words import looks_plural
 
 _OWN_NAME = 0.1  # the share of an entity's names from which one is its own, and no wrong link

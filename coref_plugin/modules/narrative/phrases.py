@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
 
 from coref_plugin.document import Span
-from coref_plugin.modules.narrative.person_names import without_ending
 from coref_plugin.modules.string_match import is_name
+from coref_plugin.text.english.person_names import without_ending
 from coref_plugin.text.english.words import is_a
 
 _LONGEST_NAME, _LONGEST_DESCRIPTION = 8, 2  # words

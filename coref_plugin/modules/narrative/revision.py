@@ -10,9 +10,9 @@ from coref_plugin.modules.findings import Findings
 from coref_plugin.modules.narrative import attribution
 from coref_plugin.modules.narrative.attribution import Person
 from coref_plugin.modules.narrative.identities import Identities
-from coref_plugin.modules.narrative.person_names import gender_of, parsed
 from coref_plugin.modules.narrative.stage import Stage
 from coref_plugin.modules.narrative.turns import Story
+from coref_plugin.text.english.person_names import gender_of, parsed
 from coref_plugin.text.english.words import is_a
 
 # Rough confidences for a mention that is moved, with and without a "said X".

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from coref_plugin.document import Document, Span
-from coref_plugin.modules.narrative.person_names import gender_of, parsed
 from coref_plugin.modules.narrative.stage import Stage
+from coref_plugin.text.english.person_names import gender_of, parsed
 from coref_plugin.text.english.quotations import paragraph_starts, quotations
 from coref_plugin.text.english.words import is_a, is_adverb, is_listed, is_past
 

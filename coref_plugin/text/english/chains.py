@@ -6,7 +6,8 @@ from operator import mul
 
 from coref_plugin.document import CharSpan
 from coref_plugin.text.english import names
-from coref_plugin.text.english.words import after, is_a, starts_sentence
+from coref_plugin.text.english.person_names import gender_of
+from coref_plugin.text.english.words import after, is_a, starts_sentence, tokens
 
 # On GUM dev, a thing's description of so many words is right less often than its links say.
 _LONG_DESCRIPTION, _RIGHT_IF_LONG = 4, 0.85
@@ -16,7 +17,8 @@ def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[flo
     """The product of the links between each mention and the last one that has the name.
 
     `cluster` is in order, and `links` has the confidence with which each mention joined it. A
-    mention that comes before the name depends on the links from there to the name.
+    mention that comes before the name depends on the links from there to the name. One of
+    the other gender, as "he" is to "Mrs. Rey", has no confidence at all.
     """
     name = names.best_name(text, cluster)
     if name is None:
@@ -34,7 +36,14 @@ def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[flo
             chain *= link
         found.append(chain)
     share = _RIGHT_IF_LONG if _is_long_description(text, cluster, name) else 1.0
-    return [each if at == named_at else share * each for at, each in enumerate(found)]
+    found = [each if at == named_at else share * each for at, each in enumerate(found)]
+    if gender := _gender(text, name):
+        return [each * (_gender(text, at) in ("", gender)) for at, each in zip(cluster, found)]
+    return found
+
+
+def _gender(text: str, mention: CharSpan) -> str:
+    return gender_of(tokens(names.short_form(text[slice(*mention)])))
 
 
 def _is_long_description(text: str, cluster: Sequence[CharSpan], name: CharSpan) -> bool:

@@ -33,3 +33,21 @@ def test_a_long_description_of_a_thing_is_less_sure(name, pronoun, expected):
     text = f"I saw {name}, and drew {pronoun}"
     cluster = [(6, 6 + len(name)), (len(text) - len(pronoun), len(text))]
     assert name_confidences(text, cluster, [1.0, 1.0]) == [1.0, expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "mention", "expected"),
+    [
+        ("Mrs. Rey", "he", 0.0),
+        ("Mrs. Rey", "Mr. Rey", 0.0),
+        ("Sir Ivo Rey", "her", 0.0),
+        ("Mrs. Rey", "she", 0.9),
+        ("Dr. Rey", "he", 0.9),
+        ("Queen Ada's son", "he", 0.9),
+        ("King County", "it", 0.9),
+    ],
+)
+def test_a_title_is_no_name_for_the_other_gender(name, mention, expected):
+    text = f"{name} / {mention}"
+    cluster = [(0, len(name)), (len(text) - len(mention), len(text))]
+    assert name_confidences(text, cluster, [1.0, 0.9]) == [1.0, expected]
