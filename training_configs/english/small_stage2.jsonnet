@@ -1,4 +1,4 @@
-// The bundled `english-small`: SOURCE_ARCHIVE, from `small.jsonnet`, continued while it imitates
+// A second stage for `english-small`: SOURCE_ARCHIVE, from `small.jsonnet`, continued while it imitates
 // the word vectors of `english`. Pronouns and short texts weigh more.
 local small = import 'small.libsonnet';
 local corpora = import 'corpora.libsonnet';
