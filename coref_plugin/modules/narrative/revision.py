@@ -56,7 +56,7 @@ class Revision:
         turns, links = story.turns(), self._findings.links
         pronouns = Stage((span[0], links[span]) for turn in turns for span in turn.third_person)
         talk = _Talk(story.stage(quoted=True), pronouns)
-        speakers = attribution.speakers(turns, links, self._identities.gender)
+        speakers = attribution.speakers(turns, links, self._narrated_gender)
         addressees = attribution.addressees(turns, speakers)
         for number, (turn, speaker, addressee) in enumerate(zip(turns, speakers, addressees)):
             self._findings.add_quotations(turn.quotations, speaker)
@@ -101,6 +101,10 @@ class Revision:
         alike = [linked, *(entity for entity in names if people.gender(entity) == gender)]
         others = (entity for entity in alike if entity != speaker)
         self._move([span], max(others, key=odds, default=None), _SURE_OTHERWISE)
+
+    def _narrated_gender(self, entity: int) -> str:
+        """To the narration, its narrator is neither "he" nor "she"."""
+        return "narrator" if entity == self._narrator else self._identities.gender(entity)
 
     def _is_person(self, entity: int) -> bool:
         kind = self._findings.type_of(entity)

@@ -121,6 +121,11 @@ def test_the_narrator_is_not_a_speaker_whom_he_quotes():
     assert strings(result) == ["I, I", "I, Bo"]
 
 
+def test_the_narrator_is_not_the_he_of_said_he():
+    text = '[2 Bo] came in. [1 I] rose. [1 I] bowed.\n\n"[1 I] am late," said [2 he].'
+    assert strings(revised(text, types=["person"])) == ["Bo, I, he", "I, I"]
+
+
 @pytest.mark.parametrize(
     ("first", "second", "joined"),
     [
