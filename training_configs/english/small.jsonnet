@@ -1,14 +1,22 @@
 // The first stage of `english-small`, on labels alone.
+// SILVER_ROOT holds what stage 3 of `english` predicts for TNE and GAP: see docs/training.md.
 local small = import 'small.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
+local silver = {
+  data: 'silver_gum',
+  dataset_reader: { exclude: corpora.gap.dataset_reader.exclude },
+  conventions: 'gum',
+  parallel: { silver_ontonotes: { conventions: 'ontonotes', singletons: false } },
+};
+
 stage(
-  small.preset { epochs:: 4, learning_rate:: 2.5e-3 },
+  small { epochs:: 4, learning_rate:: 2.5e-3 },
   {
-    silver: small.silver { weight: 30 },
-    silver_short: small.silver + corpora.short { weight: 2 },
-    silver_new_subjects: small.silver + corpora.new_subjects { weight: 1 },
+    silver: silver { weight: 30 },
+    silver_short: silver + corpora.short { weight: 2 },
+    silver_new_subjects: silver + corpora.new_subjects { weight: 1 },
     litbank: corpora.litbank + corpora.long(2200) { weight: 14 },
     litbank_short: corpora.people + corpora.short { weight: 4 },
     litbank_new_subjects: corpora.people + corpora.new_subjects { weight: 0.7 },
