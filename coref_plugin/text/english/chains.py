@@ -36,9 +36,12 @@ def name_confidences(text: str, cluster: Sequence[CharSpan], links: Sequence[flo
             chain *= link
         found.append(chain)
     share = _RIGHT_IF_LONG if _is_long_description(text, cluster, name) else 1.0
-    found = [each if at == named_at else share * each for at, each in enumerate(found)]
-    if gender := _gender(text, name):
-        return [each * (_gender(text, at) in ("", gender)) for at, each in zip(cluster, found)]
+    gender = _gender(text, name)
+    for at, mention in enumerate(cluster):
+        if gender and _gender(text, mention) not in ("", gender):
+            found[at] = 0.0
+        elif at != named_at:
+            found[at] *= share
     return found
 
 
