@@ -12,9 +12,10 @@ from random import Random
 from coref_plugin.dataset_readers.antecedents import stands_alone
 from coref_plugin.dataset_readers.augmentations import Augmentation
 from coref_plugin.dataset_readers.examples import Example
-from coref_plugin.dataset_readers.invented_people import GENDERS, invented
+from coref_plugin.dataset_readers.invented_people import invented
 from coref_plugin.dataset_readers.people import are_plain, in_place_of
 from coref_plugin.document import Span
+from coref_plugin.text.english.given_names import GENDERS
 from coref_plugin.text.english.words import is_a, looks_plural
 
 _THEY = ("they", "them", "their", "themselves")

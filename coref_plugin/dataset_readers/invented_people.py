@@ -5,9 +5,8 @@ from functools import cache
 from importlib.resources import files
 from random import Random
 
-from coref_plugin.rules.lexicon import Lexicon
+from coref_plugin.text.english.given_names import given_names
 
-GENDERS = ("female", "male")
 _TITLES = {"female": ("Mrs.", "Ms.", "Miss"), "male": ("Mr.",)}
 
 
@@ -41,8 +40,7 @@ def invented(
 
 @cache
 def _given_names(gender: str) -> list[str]:
-    common = {name.title() for name in Lexicon()[f"{gender}_names"]}
-    return sorted(common.union(_words(f"{gender}_names")))
+    return sorted(map(str.title, given_names(gender)))
 
 
 @cache

@@ -12,8 +12,9 @@ from random import Random
 from coref_plugin.dataset_readers.antecedents import is_possessive, stands_alone
 from coref_plugin.dataset_readers.augmentations import Augmentation
 from coref_plugin.dataset_readers.examples import Example
-from coref_plugin.dataset_readers.invented_people import GENDERS, invented
+from coref_plugin.dataset_readers.invented_people import invented
 from coref_plugin.document import Span
+from coref_plugin.text.english.given_names import GENDERS
 from coref_plugin.text.english.words import is_a, is_listed
 
 # Subject, object, possessive and reflexive.

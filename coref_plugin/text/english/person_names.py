@@ -6,6 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from coref_plugin.document import Span
+from coref_plugin.text.english.given_names import gender_of_given
 from coref_plugin.text.english.words import is_a, is_listed
 
 _ENDINGS = ("'s", "’s", "'", "’", ".")
@@ -19,9 +20,14 @@ class Name(NamedTuple):
 
     @property
     def gender(self) -> str:
-        if is_listed(self.title, "male_nouns"):
-            return "male"
-        return "female" if is_listed(self.title, "female_nouns") else ""
+        return noun_gender(self.title)
+
+    @property
+    def usual_gender(self) -> str:
+        """By its title, or else by a given name. "Dr. Grace" has none."""
+        if self.title and (self.gender or len(self.words) == 1):
+            return self.gender
+        return gender_of_given(self.words[0])
 
     def rules_out(self, other: "Name") -> bool:
         """Mrs. Bates is not Miss Bates, nor Mr. Cole Mr. Elton. Miss Taylor may be Mrs. Weston."""
@@ -68,7 +74,14 @@ def _is_endearment(word: str) -> bool:
 
 
 def gender_of(mention: Sequence[str]) -> str:
-    """By a pronoun or a title. A given name alone is the model's to judge."""
+    """By a pronoun or a title. A given name alone is too weak a sign."""
     if len(mention) == 1 and is_a(mention[0], "masculine", "feminine"):
         return "male" if is_a(mention[0], "masculine") else "female"
     return name.gender if (name := parsed(mention)) else ""
+
+
+def noun_gender(noun: str) -> str:
+    """Of a title, or of a word such as "aunt"."""
+    if is_listed(noun, "male_nouns"):
+        return "male"
+    return "female" if is_listed(noun, "female_nouns") else ""

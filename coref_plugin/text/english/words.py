@@ -23,15 +23,15 @@ def is_a(word: str, *classes: str) -> bool:
 
 
 @cache
-def _listed(name: str) -> frozenset[str]:
+def listed(name: str) -> frozenset[str]:
     entries = files(__package__).joinpath("word_lists", f"{name}.txt").read_text("utf-8")
-    return frozenset(entry.strip() for entry in re.split("[,=\n]", re.sub("#.*", "", entries)))
+    return frozenset(map(str.strip, re.split("[,=\n]", re.sub("#.*", "", entries)))) - {""}
 
 
 @lru_cache(maxsize=2**14)
 def is_listed(word: str, *lists: str) -> bool:
     """Whether `word` is in any of these files of word_lists/."""
-    return bool(word) and any(word.lower() in _listed(name) for name in lists)
+    return any(word.lower() in listed(name) for name in lists)
 
 
 def tokens(text: str) -> list[str]:
