@@ -32,7 +32,8 @@ _ORNAMENT = re.compile(r"[^\w\"'“‘«(\[$£€#@]+\s(?=\w)")  # a bullet or a
 _ASIDE = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\]|-L([RSC])B-(.*?-R\2B-|.*))")
 # A mention may begin or end within a link or an emphasis, so that no parser would find the pair.
 _MARKUP = re.compile(
-    r"\[?([^\[\]]{0,200})\]\([^()\s]*\)|\[(?!.*\])|[*`]+|~~|\b_+|_+\b|(?<=\n)[> ]+|</?[a-z]{1,6}>",
+    r"\[?([^\[\]]{0,200})\]\([^()\s]*\)|\[(?!.*\])|`+|\*\*+|\B\*|\*\B|~~|\b_+|_+\b"
+    r"|(?<=\n)[> ]+|</?[a-z]{1,6}>",
     re.DOTALL,
 )
 _BREAK = re.compile(r"\s*(?:[;:—–]|--|,(?!\d))|\s+(?:who|whom|whose|which|that|where)\b")

@@ -61,6 +61,7 @@ def test_one_wrong_link_does_not_name_a_main_character():
     [
         "the old of\ufb01ce",
         "the **old** office",
+        "the *old* of**fi**ce",
         "the _old office",
         "the [old](https://example.org/a_b) office",
         "the old](x.md) office",
@@ -75,3 +76,7 @@ def test_one_wrong_link_does_not_name_a_main_character():
 )
 def test_a_name_is_free_of_the_layout_around_its_words(phrase):
     assert bare(phrase) == "the old office"
+
+
+def test_an_asterisk_inside_a_word_is_no_emphasis():
+    assert bare("*A*STAR*") == "A*STAR"
