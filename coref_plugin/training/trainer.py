@@ -1,6 +1,8 @@
 """AllenNLP's trainer, fitted to a large frozen encoder and to corpora of a few documents."""
 
+import atexit
 import random
+import time
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -79,6 +81,10 @@ class CorefTrainer(GradientDescentTrainer):
         return super().from_params(params, **extras)
 
     def train(self) -> dict[str, Any]:
+        if self._distributed:
+            # gloo's threads need the GIL to free the last collective's tensors, and abort the
+            # process if Python is already shutting down. Destroying the group does not prevent it.
+            atexit.register(time.sleep, 0.5)
         with warnings.catch_warnings():  # AllenNLP's loop calls it even with mixed precision off
             warnings.filterwarnings("ignore", "`torch.cuda.amp.autocast", FutureWarning)
             return super().train()
