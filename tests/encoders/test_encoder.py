@@ -109,7 +109,12 @@ def test_a_layer_that_is_not_there_is_named():
         TransformerEncoder(tiny.ENCODER, [2, 7])
 
 
-@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert", "modernbert", "mpnet"])
+OTHER_KINDS = ["bert", "distilbert", "modernbert", "mpnet"]
+
+
+@pytest.mark.parametrize(
+    "kind", ["roberta", *(pytest.param(kind, marks=pytest.mark.slow) for kind in OTHER_KINDS)]
+)
 @torch.no_grad()
 def test_int8_stays_close_and_leaves_the_weights_alone(kind, tmp_path):
     encoder = TransformerEncoder(make(kind, tmp_path), [1, 3], segment_length=12).eval()

@@ -50,12 +50,14 @@ def test_a_pipe_that_waits_for_input_lets_others_work(resolver):
         assert len(piped.result(30)) == 1
 
 
+@pytest.mark.slow
 def test_a_pool_of_forked_processes(resolver, busy_threads):
     expected = spans(map(resolver, TEXTS))
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert spans(pool.map_async(resolver, TEXTS).get(60)) == expected
 
 
+@pytest.mark.slow
 def test_spacys_own_processes(fixture_archive, busy_threads):
     nlp = spacy.blank("en")
     nlp.add_pipe("incremental_coref", config={"model": str(fixture_archive)})
