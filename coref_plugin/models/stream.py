@@ -10,6 +10,7 @@ import torch
 from more_itertools import constrained_batches
 from torch import Tensor
 
+from coref_plugin._util.heap import trim_heap
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.cursor import Cursor, Window, windows
 from coref_plugin.modules.findings import Findings
@@ -17,6 +18,7 @@ from coref_plugin.modules.loss import with_dummy
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
+from coref_plugin.modules.narrative.absences import Absences
 from coref_plugin.modules.narrative.genders import Genders
 from coref_plugin.modules.narrative.revision import Revision
 from coref_plugin.modules.nested_repeats import repeats
@@ -30,6 +32,7 @@ from coref_plugin.text.english.person_names import without_ending
 _INT8_BATCH = 512
 _CPU_BATCH = 2048
 _ACCELERATOR_BATCH = 16384
+_TRIM_EVERY = 4000  # words of one document
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ class DocumentState:
         self._speakers = Speakers(self._names, options.cast or Cast())
         self._findings = Findings(model.entity_types.names if model.entity_types else None)
         self._genders = Genders() if model.narrative else None
+        self._absences = Absences() if model.narrative else None
         self._revise = Revision(self._findings, self._speakers.holds) if model.narrative else None
         self.confidences = self._findings.confidences
 
@@ -110,6 +114,8 @@ class DocumentState:
         model = self._model
         window = self._speakers.meet(window)
         mentions = self._detect(window, scanned)
+        if self._cursor.words % _TRIM_EVERY < len(window.segment.words):
+            trim_heap()
         if not len(mentions):
             return
         passage = model.passage(mentions, self._memory, self._threshold)
@@ -120,12 +126,16 @@ class DocumentState:
         ids = passage.ids.tolist()
         favour = model.name_bonus * self._names.votes(words, names, ids)
         favour += self._genders.bars(words, inside, ids) if self._genders else 0
+        if self._absences and self._memory:
+            seen = Place.columns(self._memory.entities.last_place).last
+            idle = (self._cursor.words - len(words) - seen).tolist()
+            favour -= self._absences.costs(words, inside, ids, idle)
         favour = favour.to(spans.device)
         joins, scores, placed = self._speakers.decide(passage, window, inside, favour)
         entities = passage.ids[joins].tolist()
         if self._cursor.words != self._length:
             self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
-            for signs in filter(None, [self._names, self._genders]):
+            for signs in filter(None, [self._names, self._genders, self._absences]):
                 signs.record(words, names, entities)
                 signs.keep(set(self._memory.ids.tolist()))
 

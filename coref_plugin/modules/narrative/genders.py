@@ -14,6 +14,7 @@ from coref_plugin.text.english.person_names import Name, gender_of, parsed
 
 _SIGNS_TO_SETTLE = 3
 _BARRED = -50.0  # far beyond the linker's logits and `name_bonus`
+_UNUSUAL = -5.0  # for "he" to be Anna when Tom is there too; the linker may still outweigh it
 
 
 class Genders:
@@ -24,23 +25,31 @@ class Genders:
         self._titles: defaultdict[int, Counter[Name]] = defaultdict(Counter)
 
     def bars(self, words: list[str], spans: Sequence[Span], entities: list[int]) -> Tensor:
-        """(spans, entities), to add to the scores. Titled names can rule each other out too."""
+        """(spans, entities), to add to the scores. Titled names can rule each other out too.
+
+        `entities` ends with the one that each span may start.
+        """
         columns: defaultdict[str, list[int]] = defaultdict(list)
         titled: dict[int, Name] = {}
         for column, entity in enumerate(entities):
             for gender, count in self._genders.get(entity, Counter()).most_common(1):
                 if 2 * count - self._genders[entity].total() >= _SIGNS_TO_SETTLE:
                     columns[gender].append(column)
-            for name, count in self._titles.get(entity, Counter()).most_common(1):
+            for title, count in self._titles.get(entity, Counter()).most_common(1):
                 if count >= _SIGNS_TO_SETTLE:
-                    titled[column] = name
+                    titled[column] = title
         table = torch.zeros(len(spans), len(entities))
+        started: defaultdict[str, list[int]] = defaultdict(list)
         for row, (first, last) in enumerate(spans):
             mention = words[first : last + 1]
+            if (name := parsed(mention)) and (usual := name.usual_gender):
+                started[usual].append(len(entities) - len(spans) + row)
             if own := gender_of(mention):
+                if first == last and started[own]:
+                    table[row, started["female" if own == "male" else "male"]] = _UNUSUAL
                 barred = [c for gender, each in columns.items() if gender != own for c in each]
-                if new := parsed(mention):
-                    barred += [column for column, name in titled.items() if new.rules_out(name)]
+                if name:
+                    barred += [column for column, old in titled.items() if name.rules_out(old)]
                 table[row, barred] = _BARRED
         return table
 

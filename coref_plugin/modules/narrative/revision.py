@@ -43,7 +43,7 @@ class Revision:
     def __call__(self, document: Document) -> None:
         findings, words = self._findings, document.words
         self._merge(words)
-        story = Story(document, findings.links, self._is_person, self._identities.gender)
+        story = Story(document, findings.links, self._is_person, self._identities)
         if not story.quoted:
             return
         if not document.speakers:
@@ -67,7 +67,8 @@ class Revision:
                 if has_paragraphs or attribution.is_tagged_nearby(turns, number, addressee):
                     self._move(turn.second_person, addressee, _SURE_OTHERWISE)
             if has_paragraphs:
-                self._move([turn.tag_pronoun[0]] if turn.tag_pronoun else [], speaker, sure)
+                if turn.tag and turn.tag.kind in ("pronoun", "description"):
+                    self._move([turn.tag.span], speaker, sure)
                 for span in turn.third_person:
                     self._place(span, gender_of([words[span[0]]]), talk, (speaker, addressee))
 
@@ -86,25 +87,30 @@ class Revision:
     def _place(self, span: Span, gender: str, talk: _Talk, talking: tuple[Person, Person]) -> None:
         """A quoted "he" or "she" is not its speaker, and seldom someone whom nobody talks of.
 
-        A link to a description, or to a name just before, is better evidence than that.
+        A link to a name just before is better evidence than that.
         """
         linked, people, (speaker, addressee) = self._findings.links[span], self._identities, talking
-        if linked != speaker:
-            if not people.has_name(linked) or talk.names.has_just_named(linked, span[0]):
-                return
+        if linked != speaker and talk.names.has_just_named(linked, span[0]):
+            return
         names, pronouns = talk.names.uses(span[0]), talk.pronouns.uses(span[0])
 
         def odds(entity: int) -> float:
             prior = _LINKED_ODDS ** (entity == linked) * _ADDRESSEE_ODDS ** (entity == addressee)
             return prior * (names[entity] + _UNNAMED) * (1 + pronouns[entity])
 
-        alike = [linked, *(entity for entity in names if people.gender(entity) == gender)]
+        alike = [
+            linked,
+            *(
+                entity
+                for entity in names
+                if people.gender(entity) == gender and people.has_name(entity)
+            ),
+        ]
         others = (entity for entity in alike if entity != speaker)
         self._move([span], max(others, key=odds, default=None), _SURE_OTHERWISE)
 
     def _narrated_gender(self, entity: int) -> str:
-        """To the narration, its narrator is neither "he" nor "she"."""
-        return "narrator" if entity == self._narrator else self._identities.gender(entity)
+        return attribution.NARRATOR if entity == self._narrator else self._identities.gender(entity)
 
     def _is_person(self, entity: int) -> bool:
         kind = self._findings.type_of(entity)

@@ -8,9 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import exp
 
-_FADES = 150  # words, over which the weight of a name falls to about a third
-_REACH = 4 * _FADES
-_TOPIC_FADES = 500  # one is talked of for longer than one is seen
+# Words, over which the weight of a name falls to about a third.
+_SIGHT_FADES, _TOPIC_FADES, _SCENE_FADES = 150, 500, 600
 _JUST_NOW = 100
 
 
@@ -19,12 +18,13 @@ class Stage:
         """Each name is its first word and its entity."""
         self._names = sorted(names)
 
-    def presence(self, first: int, last: int) -> dict[int, float]:
-        """From 0 to 1, for those who are named near these words."""
-        absence: defaultdict[int, float] = defaultdict(lambda: 1.0)
-        for word, entity in self._between(first - _REACH, last + _REACH):
-            absence[entity] *= 1 - 0.5 * exp(-max(first - word, word - last, 0) / _FADES)
-        return {entity: 1 - value for entity, value in absence.items()}
+    def just_seen(self, word: int) -> dict[int, float]:
+        """From 0 to 1, for those who are named shortly before this word."""
+        return self._presence(word, word, word, _SIGHT_FADES)
+
+    def about(self, first: int, last: int) -> dict[int, float]:
+        """The same, for those who are named in the pages around these words."""
+        return self._presence(first, last, last + 4 * _SCENE_FADES, _SCENE_FADES)
 
     def uses(self, word: int) -> defaultdict[int, float]:
         """How often each comes up in the pages around this word, the nearer counting more."""
@@ -35,6 +35,12 @@ class Stage:
 
     def has_just_named(self, entity: int, word: int) -> bool:
         return any(entity == named for _, named in self._between(word - _JUST_NOW, word))
+
+    def _presence(self, first: int, last: int, end: int, fades: int) -> dict[int, float]:
+        absence: defaultdict[int, float] = defaultdict(lambda: 1.0)
+        for word, entity in self._between(first - 4 * fades, end):
+            absence[entity] *= 1 - 0.5 * exp(-max(first - word, word - last, 0) / fades)
+        return {entity: 1 - value for entity, value in absence.items()}
 
     def _between(self, start: int, end: int) -> list[tuple[int, int]]:
         low, high = (bisect_left(self._names, (edge,)) for edge in (start, end))

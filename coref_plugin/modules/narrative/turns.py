@@ -1,20 +1,19 @@
 """Quoted speech in turns, each with what the words around it say of its speaker."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
 
 from coref_plugin.document import Document, Span
+from coref_plugin.modules.narrative.identities import Identities
 from coref_plugin.modules.narrative.stage import Stage
-from coref_plugin.text.english.person_names import gender_of, parsed
+from coref_plugin.modules.narrative.tags import Narration, Tag, reports
+from coref_plugin.text.english.person_names import noun_gender, parsed
 from coref_plugin.text.english.quotations import paragraph_starts, quotations
-from coref_plugin.text.english.words import is_a, is_adverb, is_listed, is_past
+from coref_plugin.text.english.words import is_a
 
-_TAG = 8  # words from a quotation's end to that of "said poor Mrs. Weston"
 _INTRODUCTION = 200  # words of narration before a paragraph
-_PAUSES = (",", ":", "—", "–", "-")
+_SURENESS = ("guess", "pronoun", "description", "name")
 
 
 @dataclass
@@ -24,21 +23,30 @@ class Turn:
     quotations: list[Span]
     narration: int
     """The number of words between the previous turn's paragraph and this one's."""
-    tagged: int | None = None
-    """The subject of "said"."""
-    tag_pronoun: tuple[Span, str] | None = None
-    """Where that is "he" or "she", which may be wrongly linked: its place and its gender."""
+    tag: Tag | None = None
     acting: int | None = None
     """The subject of a sentence beside it, in the same paragraph."""
     introduced: int | None = None
     """The last subject of the narration before its paragraph."""
-    presence: dict[int, float] = field(default_factory=dict)
-    """Of those whom the narration names near it."""
+    just_seen: dict[int, float] = field(default_factory=dict)
+    about: dict[int, float] = field(default_factory=dict)
+    """From 0 to 1, for those whom the narration names shortly before it, and in nearby pages."""
     called: list[int] = field(default_factory=list)
-    spoken_of: set[int] = field(default_factory=set)
+    called_gender: str = ""
+    """Of a "sir" or a "papa"."""
+    named: set[int] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
     first_person: list[Span] = field(default_factory=list)
     second_person: list[Span] = field(default_factory=list)
     third_person: list[Span] = field(default_factory=list)
+
+    @property
+    def tagged(self) -> int | None:
+        return self.tag.entity if self.tag else None
+
+    @property
+    def length(self) -> int:
+        return sum(last - first for first, last in self.quotations)
 
 
 class Story:
@@ -49,66 +57,76 @@ class Story:
         document: Document,
         entity_of: Mapping[Span, int],
         is_person: Callable[[int], bool],
-        gender: Callable[[int], str],
+        people: Identities,
     ) -> None:
         self._words = words = document.words
-        self._entity_of, self._is_person, self._gender = entity_of, is_person, gender
+        self._entity_of, self._is_person, self._people = entity_of, is_person, people
         starts = paragraph_starts(document)
         self._paragraphs = [*sorted(starts), len(words)]
-        self._sentences = list(accumulate(map(len, document.sentences), initial=0))
         self._speech = [pair for pair in quotations(words, starts) if self._is_speech(*pair)]
         self.quoted = {word for (a, b), _ in self._speech for word in range(a, b + 1)}
         self._mentions = sorted(entity_of)
-        self._longest_from = dict(self._mentions)
-        self._ending_at: defaultdict[int, list[Span]] = defaultdict(list)
-        for span in self._mentions:
-            self._ending_at[span[1]].append(span)
+        self._narration = Narration(document, self.quoted, entity_of, is_person, people.has_name)
 
     def turns(self) -> list[Turn]:
         turns: list[Turn] = []
-        was_closed = True
+        was_closed, narration = True, self._narration
         for span, is_closed in self._speech:
-            tag, (start, _) = self._tag(span, is_closed), self._paragraph(span[0])
-            tagged = tag and self._entity_of[tag]
+            start, stop = self._paragraph(span[0])
+            tag = narration.tag_after(span[1], stop) if is_closed else None
+            tag = tag or narration.tag_before(span[0])
             end = turns[-1].quotations[-1][1] if turns else -1
-            goes_on = bool(turns) and (end >= start or (not was_closed and end + 1 == span[0]))
-            gender = gender_of(self._words[tag[0] : tag[0] + 1]) if tag and tag[0] == tag[1] else ""
-            if not goes_on or self._is_other(turns[-1], tagged, gender):
+            is_tale = not was_closed and end + 1 == span[0]
+            if is_tale and tag and self._words[tag.span[0]] == "I":
+                tag = None  # the teller's own, after a quotation within the tale
+            if not (turns and (end >= start or is_tale)) or self._is_other(turns[-1].tag, tag):
                 after = self._paragraph(end)[1] if turns else 0
                 turns.append(Turn([], max(start - after, 0)))
-                subject = self._last_subject(max(after, start - _INTRODUCTION), start)
-                turns[-1].introduced = subject and self._entity_of[subject]
+                subject = narration.last_subject(max(after, start - _INTRODUCTION), start)
+                turns[-1].introduced = self._entity(subject)
             turn, was_closed = turns[-1], is_closed
             turn.quotations.append(span)
-            if tag and (turn.tagged is None or turn.tag_pronoun):
-                turn.tagged, turn.tag_pronoun = tagged, (tag, gender) if gender else None
+            tags = filter(None, [turn.tag, tag])
+            turn.tag = max(tags, key=lambda each: _SURENESS.index(each.kind), default=None)
             if turn.acting is None:
-                turn.acting = self._actor(span, max(start, end + 1), tag)
-            self._read(span, turn)
+                subject = narration.last_subject(max(start, end + 1), span[0])
+                subject = subject or narration.first_subject(span[1] + 1, stop)
+                turn.acting = None if tag and subject == tag.span else self._entity(subject)
+            self._read(span, turn, is_tale)
         stage = self.stage(quoted=False)
         for turn in turns:
-            turn.presence = stage.presence(turn.quotations[0][0], turn.quotations[-1][1])
+            turn.just_seen = stage.just_seen(turn.quotations[0][0])
+            turn.about = stage.about(turn.quotations[0][0], turn.quotations[-1][1])
         return turns
 
     def stage(self, quoted: bool) -> Stage:
-        """With `quoted`, the names within quotations count too."""
-        words = self._words
+        """With `quoted`, the names within quotations count too.
 
-        def is_name(first: int, last: int) -> bool:
-            mention = words[first : last + 1]
-            if first in self.quoted:
-                return quoted and bool(parsed(mention))
-            return mention == ["I"] or bool(parsed(mention))  # a narrator has no other
+        For a "he" or "she" who has no name a description is one, and for a narrator "I" is.
+        """
+        people = self._people
+
+        def is_name(first: int, last: int, entity: int) -> bool:
+            mention, is_told = self._words[first : last + 1], first not in self.quoted
+            if first == last and is_a(mention[0], "pronoun"):
+                return is_told and mention == ["I"]
+            is_unnamed = people.gender(entity) and not people.has_name(entity)
+            return (is_told or quoted) and bool(is_unnamed or parsed(mention))
 
         mentions = self._entity_of.items()
-        return Stage((span[0], e) for span, e in mentions if is_name(*span) and self._is_person(e))
+        return Stage((s[0], e) for s, e in mentions if is_name(*s, e) and self._is_person(e))
 
-    def _is_other(self, turn: Turn, tagged: int | None, gender: str) -> bool:
-        """Whether a second "said X" in a paragraph is somebody else's. `gender` is a pronoun's."""
-        if tagged is None or turn.tagged is None:
+    def _entity(self, span: Span | None) -> int | None:
+        return self._entity_of[span] if span else None
+
+    def _is_other(self, first: Tag | None, second: Tag | None) -> bool:
+        """Whether a second "said X" in a paragraph is somebody else's."""
+        if first is None or second is None:
             return False
-        known = turn.tag_pronoun[1] if turn.tag_pronoun else self._gender(turn.tagged)
-        return gender != known if gender and known else tagged != turn.tagged
+        known = first.gender or self._people.gender(first.entity)
+        if second.kind == "pronoun" and known:
+            return second.gender != known
+        return second.entity != first.entity
 
     def _is_speech(self, span: Span, is_closed: bool) -> bool:
         """Neither a title or a term in quotation marks, nor what follows a stray mark."""
@@ -119,7 +137,7 @@ class Story:
         opens = first == self._paragraph(first)[0] or not words[first - 1][-1:].isalnum()
         return (
             last - first > 1
-            and (opens or last - first > 6 or self._reports(first - 1))
+            and (opens or last - first > 6 or reports(words[first - 1]))
             and (ends or opens)
         )
 
@@ -127,94 +145,15 @@ class Story:
         index = bisect_right(self._paragraphs, word)
         return self._paragraphs[index - 1], self._paragraphs[index]
 
-    def _reports(self, word: int) -> bool:
-        verb = self._words[word]
-        stems = (verb, verb[:-1], verb[:-2], verb[:-3], f"{verb[:-3]}y")
-        inflected = verb.endswith(("s", "ed", "ing")) and any(
-            is_listed(stem, "reporting_verbs") for stem in stems
-        )
-        return verb.islower() and (inflected or is_a(verb, "irregular_reporting"))
-
-    def _tag(self, span: Span, is_closed: bool) -> Span | None:
-        return (self._tag_after(span[1]) if is_closed else None) or self._tag_before(span[0])
-
-    def _tag_after(self, mark: int) -> Span | None:
-        """In `"No," said Ann` and `"No," Ann laughed`."""
-        words, end = self._words, self._paragraph(mark)[1]
-        start = next((n for n in range(mark + 1, end) if words[n] not in _PAUSES), end)
-        if start == end or start in self.quoted:
-            return None
-        runs_on = words[mark - 1] == "," or words[mark + 1] == "," or words[start].islower()
-        if words[mark - 1] == "." and not runs_on:
-            return None
-        if (last := self._longest_from.get(start)) is not None:
-            following = range(last + 1, min(last + 4, end))
-            is_tag = runs_on or any(map(self._reports, following))
-            return self._speaker(start, last) if is_tag else None
-        for verb in range(start, min(start + _TAG, end)):
-            if verb in self.quoted or verb in self._longest_from:
-                break
-            if self._reports(verb) or (runs_on and is_past(words[verb])):
-                subject = verb + 1 + (verb + 1 < end and is_adverb(words[verb + 1]))
-                last = self._longest_from.get(subject)
-                if last is None:
-                    return None
-                may_speak = self._reports(verb) or self._is_person(self._entity_of[subject, last])
-                return self._speaker(subject, last) if may_speak else None
-        return None
-
-    def _tag_before(self, mark: int) -> Span | None:
-        """In `Ann turned and said, "No."`, even where the quotation opens a paragraph."""
-        words = self._words
-        if not mark or mark - 1 in self.quoted:
-            return None
-        if words[mark - 1] not in _PAUSES and not self._reports(mark - 1):
-            return None
-        start = self._sentences[bisect_right(self._sentences, mark - 1) - 1]
-        start = max([start, *(n + 1 for n in range(start, mark) if n in self.quoted)])
-        for verb in reversed(range(start, mark)):
-            if self._reports(verb):
-                subjects = self._ending_at.get(verb - 1, [])[:1]
-                if subjects and not is_a(words[max(subjects[0][0] - 1, 0)], "preposition"):
-                    if words[verb - 1].lower() not in ("him", "her", "me", "it", "them"):
-                        return self._speaker(*subjects[0])
-                return self._last_subject(start, verb)
-        return self._last_subject(start, mark) if words[mark - 1] != "," else None
-
-    def _speaker(self, first: int, last: int) -> Span | None:
-        is_owner = is_a(self._words[last], "possessive") or self._words[last] in ("'s", "’s", "her")
-        return None if is_owner and first < last else (first, last)
-
-    def _subjects(self, start: int, end: int) -> Iterator[Span]:
-        """People outside quotations who open a clause, in order."""
-        words = self._words
-        for first in range(start, end):
-            if (last := self._longest_from.get(first)) is None or first in self.quoted:
-                continue
-            previous = words[first - 1] if first else ""
-            opens = not previous[-1:].isalnum() or is_a(previous, "conjunction", "relative")
-            if first == last and is_a(words[first], "pronoun"):
-                opens = words[first].lower() in ("i", "he", "she")
-            if opens and self._is_person(self._entity_of[first, last]):
-                yield first, last
-
-    def _last_subject(self, start: int, end: int) -> Span | None:
-        """The first of the last sentence that has any."""
-        low, high = bisect_right(self._sentences, start), bisect_left(self._sentences, end)
-        for stop, begin in pairwise([end, *self._sentences[low:high][::-1], start]):
-            for subject in self._subjects(begin, stop):
-                return subject
-        return None
-
-    def _actor(self, span: Span, start: int, tag: Span | None) -> int | None:
-        after = self._subjects(span[1] + 1, min(span[1] + _TAG, self._paragraph(span[1])[1]))
-        subject = self._last_subject(start, span[0]) or next(after, None)
-        return self._entity_of[subject] if subject and subject != tag else None
-
-    def _read(self, span: Span, turn: Turn) -> None:
+    def _read(self, span: Span, turn: Turn, is_tale: bool) -> None:
+        """A later paragraph of a tale may retell anyone's words, so its names are no sign."""
         words = self._words
         low, high = (bisect_left(self._mentions, (edge, 0)) for edge in span)
         inner = [each for each, closed in quotations(words[span[0] + 1 : span[1]], ()) if closed]
+        turn.words.update(words[span[0] + 1 : span[1]])
+        for word in () if is_tale else range(span[0] + 1, span[1]):
+            if noun_gender(words[word]) and self._is_called(word, word):
+                turn.called_gender = noun_gender(words[word])
         for first, last in self._mentions[low:high]:
             if any(a <= first - span[0] - 1 <= b for a, b in inner):
                 continue  # the speaker quotes someone else
@@ -223,12 +162,14 @@ class Story:
                 turn.first_person.append((first, last))
             elif first == last and is_a(words[first], "second_person"):
                 turn.second_person.append((first, last))
+            elif first == last and is_a(words[first], "masculine", "feminine"):
+                turn.third_person.append((first, last))
+            elif is_tale:
+                continue
             elif _can_call(mention) and self._is_called(first, last) and self._is_person(entity):
                 turn.called.append(entity)
-            elif parsed(mention) or gender_of(mention):
-                if first == last and is_a(words[first], "masculine", "feminine"):
-                    turn.third_person.append((first, last))
-                turn.spoken_of.add(entity)
+            elif parsed(mention):
+                turn.named.add(entity)
 
     def _is_called(self, first: int, last: int) -> bool:
         """Set off by punctuation, as in "Come in, Ann." """

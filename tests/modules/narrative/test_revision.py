@@ -53,6 +53,10 @@ def speakers(result):
         '[2 Ann] turned to [3 Bo] and said, "[1 I] am tired."',
         '[2 Ann] told [3 Bo]:\n\n"[1 I] am tired."',
         '[2 Ann] sat down. "[1 I] am tired."',
+        '[3 Bo] knew it, and [2 Ann] warmly added, "[1 I] am tired."',
+        '[3 Bo] came in, and [2 Ann] was saying, "[1 I] am tired."',
+        'When [3 Bo] left, [2 Ann] turned and said, "[1 I] am tired."',
+        '[3 Bo] asked. "[1 I] am tired," was [2 Ann]\'s answer.',
         '"Well," said [2 Ann], "it is late.\n\n"And [1 I] am tired."',
     ],
 )
@@ -76,6 +80,55 @@ def test_a_speaker_is_someone_whom_the_narration_has_named_lately():
     start = f"[1 Mr. Gray] left. {LATER}[2 Mr. Holt] came in, and the door shut."
     result = revised(f'{start}\n\n"[1 I] am wet," [1 he] said.')
     assert strings(result) == ["Mr. Holt, I, he"]
+
+
+def test_a_description_in_a_tag_is_the_speaker_unless_it_is_linked_to_someone_far_off():
+    stranger = '[1 Mr. Holt] sat. "[2 I] ask," said [3 the porter].'
+    assert strings(revised(stranger, types=["person"])) == ["I, the porter"]
+    drifted = f'[1 Mr. Gray] left. {LATER}[2 Mr. Holt] came.\n\n"Rain," said [1 the old man].'
+    assert strings(revised(drifted)) == ["Mr. Holt, the old man"]
+
+
+def test_said_he_stays_with_a_man_who_has_no_name_however_often_another_is_named():
+    text = "[1 Mr. Holt] waited. " * 3 + '[2 The surgeon] came.\n\n"[1 I] am sorry," [2 he] said.'
+    assert strings(revised(text))[1] == "The surgeon, I, he"
+
+
+def test_a_group_is_not_the_he_of_said_he():
+    text = "[1 Rey] spoke. " + "[2 The guards] left. " * 4 + '\n\n"Stay," [1 he] said.'
+    assert speakers(revised(text, types=["person"])) == ["Rey"]
+
+
+def test_whoever_acts_after_a_turn_speaks_the_next():
+    text = '[1 Bo] and [2 Ann] ate. [1 Bo] rose.\n\n"More."\n\n[2 Ann] laughed.\n\n"No."'
+    assert speakers(revised(text)) == ["Bo", "Ann"]
+
+
+def test_a_tale_keeps_its_teller_whoever_is_called_or_says_i_within_it():
+    tale = '"It began.\n\n"Well, [2 Small], he cried.\n\n"No," said [3 I].'
+    result = revised(f"[1 I] sat. [2 Small] rose. {tale}", types=["person"])
+    assert speakers(result) == ["Small"] * 3
+
+
+def chapters(*turns):
+    return "\n\n".join(turns * 30) + f"\n\n{LATER}"
+
+
+def test_in_a_book_someone_who_never_has_a_tag_is_no_speaker():
+    start = chapters('"Yes," said [1 Ann].', '"No," said [2 Bo].')
+    scene = '[1 Ann] came in with [3 Toby], and after [3 Toby] came rain.\n\n"Hello."'
+    assert speakers(revised(start + scene))[-1] == "Ann"
+    assert speakers(revised(scene.replace("[1 Ann] came", "In came [1 Ann]"))) == ["Toby"]
+
+
+@pytest.mark.parametrize(
+    ("words", "who"), [("Oh dear me, so kind!", "Ann"), ("Bah, humbug!", "Bo")]
+)
+def test_in_a_book_a_turn_goes_to_whoever_talks_like_that(words, who):
+    talk = '"Oh dear me, so kind," said [1 Ann].', '"Bah, humbug," said [2 Bo].'
+    start = chapters(*talk, '"Tea is on the table," said [3 Cy].')
+    scene = f'Rain fell on [1 Ann] and on [2 Bo].\n\n"{words}"'
+    assert speakers(revised(start + scene))[-1] == who
 
 
 def test_a_pronoun_of_the_speakers_gender_starts_no_new_turn():
