@@ -1,6 +1,6 @@
 """What a resolver gives back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -27,6 +27,7 @@ class Result:
         singletons: bool,
         cast: Cast | None = None,
         min_confidence: float = 0.0,
+        detected: Collection[Span] = (),
     ) -> None:
         self.document: Document = document
         self._confidences = confidences
@@ -34,6 +35,7 @@ class Result:
         self._singletons = singletons
         self._cast = cast
         self._min_confidence = min_confidence
+        self._detected = detected
 
     @cached_property
     def _spaced(self) -> Document:
@@ -128,7 +130,19 @@ class Result:
             raise CorefError(f"min_confidence is from 0 to 1, not {least}")
         unsure = {span for span, value in self._name_confidences.items() if value < least}
         sure = [[span for span in each if span not in unsure] for each in self.document.clusters]
-        return replace(self.document, clusters=sure + [[span] for span in sorted(unsure)])
+        alone = unsure | self._beside_her()
+        return replace(self.document, clusters=sure + [[span] for span in sorted(alone)])
+
+    def _beside_her(self) -> set[Span]:
+        """The hidden singletons that tell "sold her bike" from "asked her questions"."""
+        words = self.words
+        return {
+            (first, last)
+            for first, last in self._detected
+            if last < len(words)  # a stream may have read on since this result
+            and "her" in map(str.lower, words[max(first - 1, 0) : first + 1])
+            and not (first == last and is_a(words[first], "pronoun"))
+        }.difference(self.document.mentions)
 
     @cached_property
     def _name_confidences(self) -> dict[Span, float]:

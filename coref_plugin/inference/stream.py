@@ -1,6 +1,5 @@
 """A document that grows: the model reads each part once and remembers only its entities."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain
@@ -16,7 +15,7 @@ from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.spans import with_text
 
 if TYPE_CHECKING:
-    from coref_plugin.models.stream import Options
+    from coref_plugin.models.stream import DocumentState, Options
 
 
 class Stream:
@@ -54,7 +53,7 @@ class Stream:
         """The clusters of all that was fed so far. It reuses what earlier results built."""
         least = self._shared.model.replacement_threshold
         settings = self._language, bool(self._options.singletons), self._options.cast, least
-        return _SoFar(self._fed, self._state.found(), self._state.confidences, *settings)
+        return _SoFar(self._fed, self._state, *settings)
 
 
 @dataclass
@@ -82,14 +81,14 @@ class _SoFar(Result):
     def __init__(
         self,
         fed: _Fed,
-        found: Document,
-        confidences: Mapping[Span, float],
+        state: "DocumentState",
         language: str,
         singletons: bool,
         cast: Cast | None,
         min_confidence: float,
     ) -> None:
-        self._fed, self._found, self._confidences = fed, found, confidences
+        self._fed, self._found = fed, state.found()
+        self._confidences, self._detected = state.confidences, state.detected
         self._language_setting, self._singletons = language, singletons
         self._cast, self._min_confidence = cast, min_confidence
         self._parts, self._words = len(fed.parts), len(fed.offsets)

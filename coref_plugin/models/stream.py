@@ -1,6 +1,6 @@
 """Prediction a segment at a time: the state of one document, and batches across many."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import repeat
@@ -19,6 +19,7 @@ from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
 from coref_plugin.modules.narrative.absences import Absences
+from coref_plugin.modules.narrative.contrasts import contrasts
 from coref_plugin.modules.narrative.genders import Genders
 from coref_plugin.modules.narrative.revision import Revision
 from coref_plugin.modules.nested_repeats import repeats
@@ -53,6 +54,8 @@ class Resolution:
     document: Document
     confidences: dict[Span, float]
     """The probability of the choice made for each mention: its link, or starting an entity."""
+    detected: Collection[Span] = ()
+    """The sure mentions, with the singletons that `document` may leave out."""
 
 
 class _Scanned(NamedTuple):
@@ -86,6 +89,7 @@ class DocumentState:
         self._absences = Absences() if model.narrative else None
         self._revise = Revision(self._findings, self._speakers.holds) if model.narrative else None
         self.confidences = self._findings.confidences
+        self.detected = self._findings.detected
 
     def feed(self, document: Document) -> None:
         """Read on. Word indices in the results run through all that has been fed."""
@@ -123,6 +127,7 @@ class DocumentState:
         spans = torch.stack([place.first, place.last], dim=1) - (self._cursor.words - len(words))
         inside = spans.clamp(max=len(words) - 1).tolist()  # a given mention may run past the end
         names = [without_ending(words, span) for span in inside] if model.narrative else inside
+        passage.apart = contrasts(window, inside) if model.narrative else ()
         ids = passage.ids.tolist()
         favour = model.name_bonus * self._names.votes(words, names, ids)
         favour += self._genders.bars(words, inside, ids) if self._genders else 0
@@ -175,7 +180,8 @@ def resolve(
     jobs = ((each, DocumentState(model, options, len(each.words))) for each in documents)
     for document, state in _read(model, jobs, cached):
         found = state.found(document)
-        yield Resolution(found, {span: state.confidences[span] for span in found.mentions})
+        confidences = {span: state.confidences[span] for span in found.mentions}
+        yield Resolution(found, confidences, state.detected)
 
 
 _T = TypeVar("_T")

@@ -17,21 +17,22 @@ class Findings:
         self._clusters: dict[int, list[Span]] = {}
         self._types: dict[int, Any] = {}  # the summed probabilities of each one's mentions
         self._merged: dict[int, int] = {}
-        self._unsure: set[Span] = set()  # mentions that count only if they are linked
         self._quotations: list[tuple[int, int, int | None]] = []
         self._start = 0
         self._members: defaultdict[int, set[Span]] = defaultdict(set)  # `links`, by entity
         self.links: dict[Span, int] = {}
         """The entity of each mention of this part, counted from the part's first word."""
         self.confidences: dict[Span, float] = {}
+        self.detected: set[Span] = set()
+        """The sure mentions. The others count only if they are linked."""
 
     def add(self, span: Span, entity: int, confidence: float, is_sure: bool, types: Any) -> None:
         """`span` counts through the whole document."""
         entity = self._current(entity)
         self._link((span[0] - self._start, span[1] - self._start), entity)
         self.confidences[span] = confidence
-        if not is_sure:
-            self._unsure.add(span)
+        if is_sure:
+            self.detected.add(span)
         if types is not None:
             self._types[entity] = self._types.get(entity, 0) + types
 
@@ -45,7 +46,7 @@ class Findings:
         if len(self._members[entity]) != 1 or entity in self._clusters:
             return False
         ((first, last),) = self._members[entity]
-        is_unsure = (first + self._start, last + self._start) in self._unsure
+        is_unsure = (first + self._start, last + self._start) not in self.detected
         return is_unsure or any(a <= first and last <= b for a, b in self._members[other])
 
     def move(self, span: Span, entity: int, confidence: float) -> None:
@@ -77,7 +78,7 @@ class Findings:
         shown = sorted(
             (list(spans), entity)
             for entity, spans in self._clusters.items()
-            if len(spans) > 1 or (singletons and spans[0] not in self._unsure)
+            if len(spans) > 1 or (singletons and spans[0] in self.detected)
         )
         types = [(*spans[0], name) for spans, entity in shown if (name := self.type_of(entity))]
         quotations = [(first, last, self._mention_of(who)) for first, last, who in self._quotations]

@@ -5,6 +5,7 @@ one for the entity that it may start. Given the slot that each mention joins, th
 entity at every step is known, and all pairs can be scored together.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy
@@ -16,6 +17,8 @@ from coref_plugin.modules.gates import Gate
 from coref_plugin.modules.linker import Linker
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Entities, Mentions, Place
+
+_APART = 50.0  # far beyond the linker's logits, and below what a speaker or a cast settles
 
 
 class Passage:
@@ -40,6 +43,8 @@ class Passage:
         self._gate = gate
         self._offsets = offsets
         self._old = len(memory.entities)
+        self.apart: Sequence[tuple[int, int]] = ()
+        """Rows of a mention and of an earlier one, whose entity `decide` does not let it join."""
         self.ids = torch.cat([memory.ids, Place.columns(mentions.place).number])
         """The id of the entity in each slot."""
         old_or_blank = memory.entities + memory.entities.blank(1)
@@ -95,7 +100,7 @@ class Passage:
             scores = torch.full_like(known, -torch.inf)
             scores.scatter_reduce_(1, owners.to(device).expand_as(known), current, "amax")
             scores += favour
-            best, choices = scores.max(dim=1)
+            best, choices = self._allowed(scores, guess).max(dim=1)
             revised = numpy.array(_follow(choices.where(best > 0, -1).tolist(), old))
             if (revised == guess).all():
                 return joins, scores
@@ -111,6 +116,14 @@ class Passage:
             old, new = rows[rows < self._old], rows[rows >= self._old] - self._old
             states = self._memory.entities[old] + self._states(joins, new)
             return Memory(states, self.ids[owners[rows]])
+
+    def _allowed(self, scores: Tensor, joins: numpy.ndarray) -> Tensor:
+        if not self.apart:
+            return scores
+        later, earlier = numpy.array(self.apart).T
+        allowed = scores.clone()
+        allowed[later, joins[earlier]] -= _APART
+        return allowed
 
     def _candidates(self, joins: Tensor) -> tuple[Tensor, Tensor]:
         """The slot of each state, and (mentions, states): whether the mention may join it."""

@@ -106,3 +106,16 @@ def test_idle_entities_go_as_in_the_paper():
 def test_a_main_character_outlasts_newer_singletons():
     memory = memory_of(sizes=[200, 1, 1], last_subwords=[0, 9000, 9990])
     assert Eviction(max_entities=2)(memory, 10_000).ids.tolist() == [0, 2]
+
+
+@torch.no_grad()
+def test_a_mention_stays_out_of_the_entity_of_one_that_it_is_apart_from():
+    model = tiny.model("fast").eval()
+    passage = model.passage(all_mentions(model, tiny.story(3))[:4], None, threshold=-20)
+    favour = torch.tensor([9.0, 0, 0, 0])
+    joins, before = passage.decide(favour)
+    assert joins.tolist() == [0, 0, 0, 0]
+    passage.apart = [(2, 1)]
+    joins, after = passage.decide(favour)
+    assert joins.tolist() == [0, 0, 2, 0]
+    assert after[2, 0] == pytest.approx(before[2, 0])  # so a confidence is still the linker's

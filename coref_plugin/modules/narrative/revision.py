@@ -10,6 +10,7 @@ from coref_plugin.modules.findings import Findings
 from coref_plugin.modules.narrative import attribution
 from coref_plugin.modules.narrative.attribution import Person
 from coref_plugin.modules.narrative.identities import Identities
+from coref_plugin.modules.narrative.monologues import Monologues
 from coref_plugin.modules.narrative.stage import Stage
 from coref_plugin.modules.narrative.turns import Story
 from coref_plugin.text.english.person_names import gender_of, parsed
@@ -38,11 +39,14 @@ class Revision:
         self._findings = findings
         self._is_fixed = is_fixed
         self._identities = Identities()
+        self._monologues = Monologues(findings, below=_NARRATOR)
         self._narrator: int | None = None
 
     def __call__(self, document: Document) -> None:
         findings, words = self._findings, document.words
         self._merge(words)
+        if not document.speakers:
+            self._monologues.revise(document)
         story = Story(document, findings.links, self._is_person, self._identities)
         if not story.quoted:
             return
@@ -67,6 +71,7 @@ class Revision:
                 if has_paragraphs or attribution.is_tagged_nearby(turns, number, addressee):
                     self._move(turn.second_person, addressee, _SURE_OTHERWISE)
             if has_paragraphs:
+                self._monologues.keep_apart(turn.first_person, turn.second_person)
                 if turn.tag and turn.tag.kind in ("pronoun", "description"):
                     self._move([turn.tag.span], speaker, sure)
                 for span in turn.third_person:

@@ -3,10 +3,13 @@
 import re
 from itertools import takewhile
 
+from coref_plugin.text.dictionary import frequency
 from coref_plugin.text.english.words import after, before, ends_phrase, is_a, is_adverb, is_past
 
 CONTRACTION = re.compile(r" ?['’](re|ve|ll|d)\b", re.IGNORECASE)
 _IN_FULL = {"re": "are", "ve": "have", "ll": "will"}
+_BEFORE_INFINITIVE = ("let", "lets", "letting", "make", "makes", "made", "making")
+_ADJECTIVE_ENDINGS = ("able", "ant", "ent", "ful", "ible", "ish", "ive", "less", "ous")
 
 
 def her_is_possessive(text: str, start: int, end: int, is_subject_too: bool) -> bool:
@@ -34,10 +37,21 @@ def her_is_possessive(text: str, start: int, end: int, is_subject_too: bool) -> 
     if is_a(verb, "giving"):  # "gave her flowers", but "gave her flowers to Ivo"
         clause = takewhile(str.isalnum, rest[1:4])
         return any(later in ("to", "away", "back", "a", "an", "the") for later in clause)
-    if is_a(verb, "causing") or verb in ("let", "lets", "letting"):
+    if is_a(verb, "causing") or verb in _BEFORE_INFINITIVE:
         gerund = word.endswith("ing") and not is_a(word, "noun_in_ing")
-        return not (is_a(word, "predicate") or (gerund and ends_phrase(following)))
+        is_verb = verb in _BEFORE_INFINITIVE and is_a(following, "article", "object_pronoun")
+        is_state = ends_phrase(following) and (gerund or _is_adjective(word))
+        return not (is_a(word, "predicate") or is_verb or is_state)
     return True
+
+
+def _is_adjective(word: str) -> bool:
+    """A participle, or a word from which the dictionary has a noun or an adverb made."""
+    stem = re.sub("y$", "i", word)
+    is_derived = word.endswith(_ADJECTIVE_ENDINGS) and frequency(
+        re.sub("le$", "", word) + "ly", "en"
+    )
+    return is_a(word, "participle") or bool(is_derived or frequency(f"{stem}ness", "en"))
 
 
 def _next_verb(text: str, position: int) -> str:

@@ -20,6 +20,7 @@ from coref_plugin.text.english.words import (
 from coref_plugin.text.spans import checked_slice
 
 _DEEPEST = 3  # names within names, as in "Mira's brother's dog"
+_SPACE = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,6 +232,10 @@ class Rewriter:
             and not ends_phrase(verb[1])
             and lead + verb.start() in self.ends[self.entity_of[pronoun]]
         )
+        gap = _SPACE.match(text, end)
+        if gap and (stop := self.longest_from.get(gap.end())) and not is_subject_too:
+            if ends_phrase(after(text, stop)[0]):
+                return False  # the words after it are a mention without it: "asked her questions"
         return pronouns.her_is_possessive(text, start, end, is_subject_too)
 
     def _cased(self, name: str, pronoun: str, end: int) -> str:

@@ -98,6 +98,14 @@ def test_pronouns_become_names(marked, resolved):
         ("Bo let her go.", False),
         ("Bo made her happy.", False),
         ("Bo made her bed.", True),
+        ("Bo made her dizzy.", False),
+        ("Bo left her speechless for a day.", False),
+        ("Bo made her miserable.", False),
+        ("Bo wants her gone.", False),
+        ("Bo made her reconsider the offer.", False),
+        ("Bo found her brilliant essay.", True),
+        ("Bo found her servant.", True),
+        ("Bo kept her money.", True),
         ("Bo heard her singing.", False),
         ("Bo saw her painting.", True),
         ("Bo drove her home.", False),
@@ -115,6 +123,24 @@ def test_her_is_an_object_or_a_possessive(sentence, possessive):
     marked = "[1 Ada] came. " + re.sub(r"\bher\b", "[1 her]", sentence)
     name = "Ada's" if possessive else "Ada"
     assert resolve(marked) == "Ada came. " + re.sub(r"\bher\b", name, sentence)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrase", "resolved"),
+    [
+        ("Bo asked her questions.", (5, 6), "Bo asked Ada's questions."),
+        ("Bo asked her questions.", (6, 6), "Bo asked Ada questions."),
+        ("Bo asked her\r\nquestions.", (6, 6), "Bo asked Ada\r\nquestions."),
+        ("Bo gave her speech.", (5, 6), "Bo gave Ada's speech."),
+        ("Bo met her London friends.", (6, 6), "Bo met Ada's London friends."),
+        ("Bo asked her questions.", (6, 9), "Bo asked Ada's questions."),
+    ],
+)
+def test_a_hidden_singleton_shows_where_the_phrase_after_her_begins(sentence, phrase, resolved):
+    document = result("[1 Ada] came. " + sentence.replace("her", "[1 her]")).document
+    found = Result(document, {}, "en", False, detected=[(0, 0), (5, 5), phrase])
+    assert found.resolved_text() == f"Ada came. {resolved}"
+    assert len(found.clusters) == 1
 
 
 def test_her_is_possessive_where_an_object_would_be_reflexive():

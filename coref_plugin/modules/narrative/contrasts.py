@@ -1,0 +1,77 @@
+"""Pairs of mentions in one segment that English keeps apart, whatever the linker thinks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, combinations
+
+from coref_plugin.document import Span
+from coref_plugin.modules.cursor import Window
+from coref_plugin.text.english.words import ends_phrase, is_a, is_adverb, is_past
+
+_Pair = tuple[int, int]
+_BREATH = 20  # words
+_BEFORE_SPEECH = frozenset(['"', "“", "”", "‘", "’", "'", "``", "''", ":"])
+
+
+def contrasts(window: Window, spans: Sequence[Span]) -> list[_Pair]:
+    """Rows of `spans`, which are in text order: a later one, and an earlier one."""
+    words = window.segment.words
+    starts = set(accumulate(window.segment.sentence_lengths, initial=0))
+    return [*_objects(words, starts, spans), *_sides(window, spans), *_modifiers(words, spans)]
+
+
+def _objects(words: list[str], starts: set[int], spans: Sequence[Span]) -> Iterator[_Pair]:
+    """An object is not its verb's subject: if Tom hated Tom, it would be "himself"."""
+    longest_to = {last: row for row, (_, last) in reversed(list(enumerate(spans)))}
+    for row, (first, last) in enumerate(spans):
+        if first < last or {first, first - 1} & starts or not _is_object(words, first):
+            continue
+        end = first - 2
+        while end not in longest_to and end not in starts and _leads_to_verb(words[end]):
+            end -= 1
+        if end in longest_to and words[end][:1].isalnum() and not is_a(words[end], "possessive"):
+            start = spans[longest_to[end]][0]
+            lead = words[start - 1]
+            if start in starts or lead == "," or is_a(lead, "conjunction", "relative"):
+                yield row, longest_to[end]
+
+
+def _is_object(words: list[str], at: int) -> bool:
+    """Of the word before it. "Her" may be a possessive, and "it" the subject of a clause."""
+    word, verb, following = words[at].lower(), words[at - 1], "".join(words[at + 1 : at + 2])
+    if word not in ("him", "them", "her", "it") or ends_phrase(verb) or not verb.islower():
+        return False
+    has_verb = is_past(following) or is_a(following, "auxiliary", "modal", "adverb")
+    has_verb |= following[:1] in ("'", "’")
+    return word in ("him", "them") or (ends_phrase(following) and not has_verb)
+
+
+def _leads_to_verb(word: str) -> bool:
+    return is_a(word, "auxiliary", "modal") or is_adverb(word) or word in ("n't", "n’t")
+
+
+def _sides(window: Window, spans: Sequence[Span]) -> Iterator[_Pair]:
+    """Whoever says "we" does not call the same people "they" in the next breath."""
+    words, speakers = window.segment.words, window.speakers
+    plural = [
+        (row, first, is_a(words[first], "participant"))
+        for row, (first, last) in enumerate(spans)
+        if first == last and words[first].lower() in ("we", "us", "our", "they", "them", "their")
+    ]
+    for (earlier, start, ours), (later, stop, theirs) in combinations(plural, 2):
+        if ours != theirs and stop - start < _BREATH:
+            is_one_voice = not speakers or speakers[start] == speakers[stop]
+            if is_one_voice and _BEFORE_SPEECH.isdisjoint(words[start:stop]):
+                yield later, earlier
+
+
+def _modifiers(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:
+    """Where there has been a red car too, "the red car" is not "a blue car"."""
+    seen: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+    for row, (first, last) in enumerate(spans):
+        if last - first == 2 and is_a(words[first], "article"):
+            modifier, head = words[first + 1 : last + 1]
+            if modifier.islower() and not ends_phrase(modifier):
+                if any(modifier == other for _, other in seen[head]):
+                    yield from ((row, each) for each, other in seen[head] if other != modifier)
+                seen[head].append((row, modifier))
