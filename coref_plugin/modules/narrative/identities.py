@@ -77,6 +77,9 @@ class Identities:
     def has_name(self, entity: int) -> bool:
         return entity in self._records and bool(self._records[entity].names)
 
+    def goes_by(self, entity: int, phrase: Phrase) -> bool:
+        return self._usual_phrases([entity]).get(entity) == phrase
+
     def duplicates(
         self, entities: Iterable[int], is_person: Callable[[int], bool]
     ) -> Iterator[tuple[int, int]]:

@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 from coref_plugin.document import Span
 from coref_plugin.modules.string_match import is_name
 from coref_plugin.text.english.person_names import without_ending
-from coref_plugin.text.english.words import is_a
+from coref_plugin.text.english.words import is_a, is_listed
 
 _LONGEST_NAME, _LONGEST_DESCRIPTION = 8, 2  # words
 
 
 class Phrase(NamedTuple):
     words: tuple[str, ...]
-    """Without "the", and without a possessive ending."""
+    """Without "the", an "Inc." or a possessive ending."""
     kind: Literal["proper", "definite", "bare"]
 
 
@@ -21,8 +21,12 @@ def phrase_of(words: Sequence[str], span: Span, lower_case: Container[str]) -> P
     """`lower_case` has the text's words without a capital: "Water" may only open a sentence."""
     first, last = without_ending(words, span)
     is_definite = first < last and words[first].lower() == "the"
+    if first + is_definite < last and is_listed(words[last], "company_suffixes"):
+        last -= 1 + (words[last - 1] == ",")
     own = tuple(words[first + is_definite : last + 1])
-    if not 0 < len(own) <= _LONGEST_NAME or is_a(own[-1], "pronoun"):
+    if not 0 < len(own) <= _LONGEST_NAME:
+        return None
+    if is_a(own[-1], "pronoun") and own[-1] not in ("US", "WHO"):
         return None
     if own[-1].islower():
         is_short = len(own) <= _LONGEST_DESCRIPTION

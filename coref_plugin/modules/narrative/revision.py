@@ -1,7 +1,7 @@
 """Revises the links of a document, or of a stream's part, once it has all been read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
 from coref_plugin.modules.narrative import attribution
 from coref_plugin.modules.narrative.attribution import Person
+from coref_plugin.modules.narrative.definitions import uses_of_short_forms
 from coref_plugin.modules.narrative.identities import Identities
 from coref_plugin.modules.narrative.monologues import Monologues
 from coref_plugin.modules.narrative.stage import Stage
@@ -84,10 +85,18 @@ class Revision:
         for entity, other in chain(
             people.duplicates(entities, self._is_person),
             people.namesakes(entities, findings.type_of),
+            self._defined(words),
             people.duplicates(entities, self._is_person),  # two who had one name may now be one
         ):
             if not (findings.adds_nothing(entity, other) or findings.adds_nothing(other, entity)):
                 self._join(entity, other)
+
+    def _defined(self, words: list[str]) -> Iterator[tuple[int, int]]:
+        """Each entity that goes by a short form after its definition, with the one defined."""
+        links = self._findings.links
+        for use, term, defined in uses_of_short_forms(words, links):
+            if self._identities.goes_by(links[use], term):
+                yield links[use], links[defined]
 
     def _place(self, span: Span, gender: str, talk: _Talk, talking: tuple[Person, Person]) -> None:
         """A quoted "he" or "she" is not its speaker, and seldom someone whom nobody talks of.
