@@ -22,7 +22,7 @@ from coref_plugin.modules.narrative.absences import Absences
 from coref_plugin.modules.narrative.contrasts import contrasts
 from coref_plugin.modules.narrative.genders import Genders
 from coref_plugin.modules.narrative.revision import Revision
-from coref_plugin.modules.nested_repeats import repeats
+from coref_plugin.modules.nested_repeats import repeats, without_asides
 from coref_plugin.modules.network import Network, same_spans
 from coref_plugin.modules.span_embedder import EncodedSegment
 from coref_plugin.modules.speakers import Speakers
@@ -169,6 +169,10 @@ class DocumentState:
             scores = (same_spans(window.gold, spans) * scores.relu()).sum(1)
             return model.describe(window, encoded, cursor, window.gold, scores)
         kept = model.prune(encoded, scores, self._mention_threshold)
+        if model.narrative and not model.nested_repeats:
+            kept = kept[
+                without_asides(window.segment.words, spans[kept].tolist(), scores[kept].tolist())
+            ]
         found = self._speakers.mentions(window, spans, scores, kept)
         return model.describe(window, encoded, cursor, *found)
 

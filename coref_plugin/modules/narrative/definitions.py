@@ -1,5 +1,6 @@
-"""Short forms that a text defines in brackets: "the Bank of Japan (BOJ)", 'Ada Rey ("Buyer")'."""
+"""Other names that a text gives outright: "the Bank of Japan (BOJ)", "Ada Rey, born Ada Holm"."""
 
+import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -12,6 +13,27 @@ from coref_plugin.text.treebank import unescaped
 
 _LONGEST = 6  # tokens between the brackets
 _MARKS = frozenset("\"“”'‘’")
+_REACH = 30  # tokens between two names
+_RENAMING = re.compile(
+    r"(\( [^()]* \) )?[,(] (born|née|aka|a\.k\.a\.|((also|better|formerly|now) )?known as|formerly)"
+)
+
+
+def second_names(words: Sequence[str], spans: Collection[Span]) -> Iterator[tuple[Span, Span]]:
+    """Each name that follows a "born" or a "known as", with the name that it is another for."""
+    names = sorted(span for span in spans if words[span[1]][:1].isupper())
+    shortest_to = {  # not the "London" of "a tower in London, known as the Shard"
+        last: (first, last)
+        for last, first in {last: first for first, last in names}.items()
+        if not (first and is_a(words[first - 1], "preposition"))
+    }
+    for first, last in dict(names).items():
+        if first and words[first - 1] in ("born", "née", "aka", "a.k.a.", "as", "formerly"):
+            for end in range(first - 1, max(first - _REACH, -1), -1):
+                between = " ".join(map(unescaped, words[end + 1 : first]))
+                if end in shortest_to and _RENAMING.fullmatch(between):
+                    yield (first, last), shortest_to[end]
+                    break
 
 
 def uses_of_short_forms(

@@ -9,7 +9,7 @@ from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
 from coref_plugin.modules.narrative import attribution
 from coref_plugin.modules.narrative.attribution import Person
-from coref_plugin.modules.narrative.definitions import uses_of_short_forms
+from coref_plugin.modules.narrative.definitions import second_names, uses_of_short_forms
 from coref_plugin.modules.narrative.identities import Identities
 from coref_plugin.modules.narrative.monologues import Monologues
 from coref_plugin.modules.narrative.stage import Stage
@@ -92,8 +92,11 @@ class Revision:
                 self._join(entity, other)
 
     def _defined(self, words: list[str]) -> Iterator[tuple[int, int]]:
-        """Each entity that goes by a short form after its definition, with the one defined."""
-        links = self._findings.links
+        """Each entity that the text says is another, with that other."""
+        links, type_of = self._findings.links, self._findings.type_of
+        for name, other in second_names(words, links):
+            if type_of(links[name]) == type_of(links[other]):  # not "Ada, born May 1815"
+                yield links[name], links[other]
         for use, term, defined in uses_of_short_forms(words, links):
             if self._identities.goes_by(links[use], term):
                 yield links[use], links[defined]

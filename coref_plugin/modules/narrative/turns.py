@@ -133,6 +133,8 @@ class Story:
         (first, last), words = span, self._words
         if not is_closed:
             return words[last + 1 : last + 2] == [words[first]]
+        if "".join(words[first - 1 : first] + words[last + 1 : last + 2]) == "()":
+            return not words[last - 1][-1:].isalnum()  # or it is a term, as in Acme Ltd ("Acme")
         ends = not words[last - 1][-1:].isalnum() or "".join(words[last + 1 : last + 2]) == ","
         opens = first == self._paragraph(first)[0] or not words[first - 1][-1:].isalnum()
         return (

@@ -33,3 +33,27 @@ from revising import revised, strings
 )
 def test_a_short_form_stands_for_what_it_was_defined_as(marked, expected):
     assert strings(revised(marked)) == expected
+
+
+@pytest.mark.parametrize(
+    ("between", "types", "is_one"),
+    [
+        (" (born", ["person"], True),
+        (", better known as", ["person"], True),
+        (" (1835 – 1910), known as", ["person"], True),
+        (", born", ["person", "time"], False),
+        (" is as famous as", ["person"], False),
+        (" met a man known as", ["person"], False),
+    ],
+)
+def test_a_second_name_is_the_same_persons(between, types, is_one):
+    result = revised(f"[1 Ada Rey]{between} [2 May Holm], wrote.", types=types)
+    assert strings(result) == ["Ada Rey, May Holm"] * is_one
+
+
+def test_a_second_name_is_not_that_of_a_place_in_passing():
+    assert strings(revised("[1 A tower in [2 London]], known as [3 The Shard], rose.")) == []
+
+
+def test_a_defined_term_is_nobodys_speech():
+    assert revised('[1 Ada] sued [2 Acme Ltd] ("Acme") today.').quotations == []
