@@ -117,6 +117,11 @@ def is_proper(text: str, span: CharSpan) -> bool:
     words = bare(text[span[0] : span[1]]).split()
     if len(words) == 1 and starts_sentence(text, span[0]) and is_a(words[0], "common"):
         return False
+    if not _IN_NAMES.isdisjoint(words[1:-1]):  # "the Bank of Japan", but not "Friends of Ada"
+        is_plain = starts_sentence(text, span[0]) and _is_ordinary(words[:1], set())
+        if words[1] in _IN_NAMES and (is_plain or words[0].islower()):
+            return False
+        words[1:-1] = [word for word in words[1:-1] if word not in _IN_NAMES]
     return all(word[0].isupper() for word in words[1:] or words)
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from coref_plugin.text.english.names import bare, names_of
+from coref_plugin.text.english.names import bare, is_proper, names_of
 from coref_plugin.text.english.words import starts_sentence
 
 
@@ -80,3 +80,20 @@ def test_a_name_is_free_of_the_layout_around_its_words(phrase):
 
 def test_an_asterisk_inside_a_word_is_no_emphasis():
     assert bare("*A*STAR*") == "A*STAR"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Guido van Rossum", True),
+        ("the Bank of Japan", True),
+        ("I saw |Bank of America", True),
+        ("Friends of Ada", False),
+        ("I saw |friends of Ada", False),
+        ("the mayor of Paris", False),
+        ("the King of the hill", False),
+    ],
+)
+def test_a_proper_name_may_have_small_words_within_it(text, expected):
+    plain = text.replace("|", "")
+    assert is_proper(plain, (max(text.find("|"), 0), len(plain))) == expected
