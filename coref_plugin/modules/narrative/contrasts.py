@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, combinations
+from itertools import accumulate
 
 from coref_plugin.document import Span
 from coref_plugin.modules.cursor import Window
@@ -10,6 +10,8 @@ from coref_plugin.text.english.words import ends_phrase, is_a, is_adverb, is_pas
 
 _Pair = tuple[int, int]
 _BREATH = 20  # words
+# Not "I" and "he", which speech without quotation marks often makes one.
+_SIDED = frozenset("we us our they them their my your his her".split())
 _BEFORE_SPEECH = frozenset(['"', "“", "”", "‘", "’", "'", "``", "''", ":"])
 
 
@@ -51,18 +53,18 @@ def _leads_to_verb(word: str) -> bool:
 
 
 def _sides(window: Window, spans: Sequence[Span]) -> Iterator[_Pair]:
-    """Whoever says "we" does not call the same people "they" in the next breath."""
+    """What is "we" or "my car" is not "they" or "his car" in the speaker's next breath."""
     words, speakers = window.segment.words, window.speakers
-    plural = [
-        (row, first, is_a(words[first], "participant"))
-        for row, (first, last) in enumerate(spans)
-        if first == last and words[first].lower() in ("we", "us", "our", "they", "them", "their")
-    ]
-    for (earlier, start, ours), (later, stop, theirs) in combinations(plural, 2):
-        if ours != theirs and stop - start < _BREATH:
-            is_one_voice = not speakers or speakers[start] == speakers[stop]
-            if is_one_voice and _BEFORE_SPEECH.isdisjoint(words[start:stop]):
-                yield later, earlier
+    alike: defaultdict[tuple[str, ...], list[tuple[int, int, bool]]] = defaultdict(list)
+    for row, (first, last) in enumerate(spans):
+        if words[first].lower() in _SIDED:
+            side, others = is_a(words[first], "participant"), alike[(*words[first + 1 : last + 1],)]
+            for earlier, start, other_side in others[-_BREATH:]:
+                is_one_voice = not speakers or speakers[start] == speakers[first]
+                if side != other_side and first - start < _BREATH and is_one_voice:
+                    if _BEFORE_SPEECH.isdisjoint(words[start:first]):
+                        yield row, earlier
+            others.append((row, first, side))
 
 
 def _modifiers(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:

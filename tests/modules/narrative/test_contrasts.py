@@ -27,6 +27,7 @@ def apart(marked, speakers=None):
         ("[1 [2 Ada's] sons] love [1 them].", "Ada 's sons / them"),
         ("[1 The friend of [2 Tom]] saw [2 him].", "The friend of Tom / him"),
         ("[1 We] won. [1 They] lost.", "We / They"),
+        ("[1 My car] is red. [1 His car] is not.", "My car / His car"),
         ("[1 A red car] hit [2 a blue car]. [2 The red car] spun.", "a blue car / The red car"),
     ],
 )
@@ -46,6 +47,7 @@ def test_these_are_two(marked, expected):
         "[1 Tom's] wife saw [1 him].",
         "Ada asked [1 Tom]. Call [1 him].",
         "That is [1 Tom], and it is [1 him].",
+        "[1 He] said [1 I] will do it.",
         '"[1 We] won," [1 they] said.',
         "[1 A red car] came. [1 The old car] spun.",
     ],
