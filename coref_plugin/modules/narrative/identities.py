@@ -74,6 +74,11 @@ class Identities:
     def gender(self, entity: int) -> str:
         return self._records[entity].gender if entity in self._records else ""
 
+    def likely_gender(self, entity: int) -> str:
+        """Where no pronoun or title shows it, that of its given name."""
+        by_name = self._records[entity].name.usual_gender if self.has_name(entity) else ""
+        return self.gender(entity) or by_name
+
     def has_name(self, entity: int) -> bool:
         return entity in self._records and bool(self._records[entity].names)
 

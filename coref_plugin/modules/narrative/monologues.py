@@ -8,10 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, count
 
-from more_itertools import split_when
+from more_itertools import sliding_window, split_when
 
 from coref_plugin.document import Document, Span
 from coref_plugin.modules.findings import Findings
+from coref_plugin.modules.narrative.tags import reports
 from coref_plugin.text.english.quotations import paragraph_starts, quotations
 from coref_plugin.text.english.words import is_a
 
@@ -34,7 +35,7 @@ class Monologues:
         words, links = document.words, self._findings.links
         marked = quotations(words, paragraph_starts(document))
         quoted = {word for (first, last), _ in marked for word in range(first, last)}
-        changes = list(_changes_of_voice(document))
+        changes = sorted([*_changes_of_voice(document), *_unmarked_speech(document)])
         spans = (
             (first, last)
             for (first, last), entity in sorted(links.items())
@@ -86,3 +87,14 @@ def _changes_of_voice(document: Document) -> Iterator[int]:
             is_marked = bool(ended) and lead.lstrip().startswith(_TURN_MARKS)
             if is_marked or (may_answer and words[start - 1].endswith("?")):
                 yield start
+
+
+def _unmarked_speech(document: Document) -> Iterator[int]:
+    """Where it begins and where it ends, as in: Ann said, I agree."""
+    start = 0
+    for sentence in document.sentences:
+        for at, (subject, verb, pause, opening) in enumerate(sliding_window(sentence, 4)):
+            if pause in (",", ":") and reports(verb) and not is_a(subject, "participant"):
+                if opening[:1].isupper() or is_a(opening, "participant"):
+                    yield from (start + at + 1, start + len(sentence))
+        start += len(sentence)

@@ -127,7 +127,8 @@ class Revision:
         self._move([span], max(others, key=odds, default=None), _SURE_OTHERWISE)
 
     def _narrated_gender(self, entity: int) -> str:
-        return attribution.NARRATOR if entity == self._narrator else self._identities.gender(entity)
+        is_narrator = entity == self._narrator
+        return attribution.NARRATOR if is_narrator else self._identities.likely_gender(entity)
 
     def _is_person(self, entity: int) -> bool:
         kind = self._findings.type_of(entity)

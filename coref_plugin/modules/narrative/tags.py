@@ -53,7 +53,18 @@ class Narration:
         for span in sorted(entity_of):
             self._ending_at[span[1]].append(span)
 
-    def tag_after(self, mark: int, end: int) -> Tag | None:
+    def tag(self, quotation: Span, end: int) -> Tag | None:
+        """In `Bo asked, "Why?" Ann said, "No."`, Ann's "said" is the next quotation's."""
+        before, after = self.tag_before(quotation[0]), self._tag_after(quotation[1], end)
+        if before and after:
+            following = range(after.span[1] + 1, min(after.span[1] + _TAG, end))
+            mark = next((word for word in following if word in self._quoted), None)
+            leads_on = mark is not None and self._words[mark - 1] in (",", ":")
+            if leads_on and self._words[quotation[1] - 1] != ",":
+                return before
+        return after or before
+
+    def _tag_after(self, mark: int, end: int) -> Tag | None:
         """In `"No," said Ann`, `"No," Ann laughed` and `"No," was her answer`."""
         words = self._words
         start = next((n for n in range(mark + 1, end) if words[n] not in _PAUSES), end)

@@ -73,8 +73,7 @@ class Story:
         was_closed, narration = True, self._narration
         for span, is_closed in self._speech:
             start, stop = self._paragraph(span[0])
-            tag = narration.tag_after(span[1], stop) if is_closed else None
-            tag = tag or narration.tag_before(span[0])
+            tag = narration.tag(span, stop) if is_closed else narration.tag_before(span[0])
             end = turns[-1].quotations[-1][1] if turns else -1
             is_tale = not was_closed and end + 1 == span[0]
             if is_tale and tag and self._words[tag.span[0]] == "I":

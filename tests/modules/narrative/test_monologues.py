@@ -14,6 +14,8 @@ from revising import revised, strings
         ("[1 I] asked [2 you]. [1 You] left.", ["you, You"]),
         ("Can [1 you] help?\n\n[1 I] lost [1 my] card.", ["I, my"]),
         ("[1 I] sing the song “[2 I] Need [2 My] Space” to [1 myself].", ["I, myself", "I, My"]),
+        ("[1 Ann] said, [1 I] agree. [2 Bo] said, [2 I] do not.", ["Ann, I", "Bo, I"]),
+        ("As [1 I] said, [2 I] agree.", ["I, I"]),
         ("Are [1 you] coming? Yes, [1 I] am.", ["you, I"]),
     ],
 )

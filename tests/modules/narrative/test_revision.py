@@ -280,3 +280,15 @@ def test_a_speaker_whose_only_mention_was_moved_is_unknown():
     findings.move((5, 5), 2, 0.6)
     findings.end_part(7)
     assert findings.of(tokenise('"No," said he.'), False).quotations == [(0, 3, None)]
+
+
+def test_a_said_that_leads_to_the_next_quotation_is_not_the_last_ones():
+    result = revised('[1 Tom] asked [2 Ann], "Is it so?" [2 She] said, "No."')
+    assert speakers(result) == ["Tom", "Ann"]
+
+
+def test_she_said_is_not_given_to_a_man_who_has_had_no_pronoun_yet():
+    result = revised(
+        '[1 Nora] looked up. [2 Pete] stood there.\n\n"Come in," [1 she] said.', types=["person"]
+    )
+    assert strings(result) == ["Nora, she"] and speakers(result) == ["Nora"]
