@@ -176,7 +176,7 @@ class Resolver:
             partial(self._model.resolve, options=options), documents
         ):
             self._check_language(found.document)
-            yield Result(found.document, found.confidences, *settings, found.detected)
+            yield Result(found.document, found.confidences, *settings, found.detected, found.tagged)
 
     def _check_language(self, document: Document) -> None:
         if self._to_identify <= 0:

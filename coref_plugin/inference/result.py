@@ -15,6 +15,8 @@ from coref_plugin.text.english.words import is_a
 from coref_plugin.text.identification import language_of
 from coref_plugin.text.spans import checked_bounds, with_text
 
+_SURE_IF_TAGGED = 0.98  # an "I" beside "said Ann" is Ann, whatever the links between them
+
 
 class Result:
     """The clusters of one document. A notebook shows it as marked-up text."""
@@ -28,6 +30,7 @@ class Result:
         cast: Cast | None = None,
         min_confidence: float = 0.0,
         detected: Collection[Span] = (),
+        tagged: Collection[Span] = (),
     ) -> None:
         self.document: Document = document
         self._confidences = confidences
@@ -36,6 +39,7 @@ class Result:
         self._cast = cast
         self._min_confidence = min_confidence
         self._detected = detected
+        self._tagged = tagged
 
     @cached_property
     def _spaced(self) -> Document:
@@ -155,7 +159,7 @@ class Result:
                 found |= dict.fromkeys(cluster, 0.0)
             else:
                 found |= dict(zip(cluster, name_confidences(self.text, slices, links)))
-        return found
+        return found | {span: _SURE_IF_TAGGED for span in found if span in self._tagged}
 
     def to_json(self) -> dict[str, Any]:
         """One line of the `jsonl` format."""

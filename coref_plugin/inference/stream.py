@@ -88,7 +88,8 @@ class _SoFar(Result):
         min_confidence: float,
     ) -> None:
         self._fed, self._found = fed, state.found()
-        self._confidences, self._detected = state.confidences, state.detected
+        self._confidences = state.confidences
+        self._detected, self._tagged = state.detected, state.tagged
         self._language_setting, self._singletons = language, singletons
         self._cast, self._min_confidence = cast, min_confidence
         self._parts, self._words = len(fed.parts), len(fed.offsets)

@@ -56,6 +56,8 @@ class Resolution:
     """The probability of the choice made for each mention: its link, or starting an entity."""
     detected: Collection[Span] = ()
     """The sure mentions, with the singletons that `document` may leave out."""
+    tagged: Collection[Span] = ()
+    """Each quoted "I" whose turn has a "said Ann"."""
 
 
 class _Scanned(NamedTuple):
@@ -89,7 +91,7 @@ class DocumentState:
         self._absences = Absences() if model.narrative else None
         self._revise = Revision(self._findings, self._speakers.holds) if model.narrative else None
         self.confidences = self._findings.confidences
-        self.detected = self._findings.detected
+        self.detected, self.tagged = self._findings.detected, self._findings.tagged
 
     def feed(self, document: Document) -> None:
         """Read on. Word indices in the results run through all that has been fed."""
@@ -185,7 +187,7 @@ def resolve(
     for document, state in _read(model, jobs, cached):
         found = state.found(document)
         confidences = {span: state.confidences[span] for span in found.mentions}
-        yield Resolution(found, confidences, state.detected)
+        yield Resolution(found, confidences, state.detected, state.tagged)
 
 
 _T = TypeVar("_T")

@@ -25,6 +25,8 @@ class Findings:
         self.confidences: dict[Span, float] = {}
         self.detected: set[Span] = set()
         """The sure mentions. The others count only if they are linked."""
+        self.tagged: set[Span] = set()
+        """Each quoted "I" whose turn has a "said Ann"."""
 
     def add(self, span: Span, entity: int, confidence: float, is_sure: bool, types: Any) -> None:
         """`span` counts through the whole document."""
@@ -46,13 +48,13 @@ class Findings:
         if len(self._members[entity]) != 1 or entity in self._clusters:
             return False
         ((first, last),) = self._members[entity]
-        is_unsure = (first + self._start, last + self._start) not in self.detected
+        is_unsure = self._in_whole((first, last)) not in self.detected
         return is_unsure or any(a <= first and last <= b for a, b in self._members[other])
 
     def move(self, span: Span, entity: int, confidence: float) -> None:
         if self.links[span] != entity:
             self._link(span, entity)
-            self.confidences[span[0] + self._start, span[1] + self._start] = confidence
+            self.confidences[self._in_whole(span)] = confidence
 
     def merge(self, entity: int, other: int) -> None:
         """`entity` becomes `other`, here and whenever memory links to it again."""
@@ -65,11 +67,14 @@ class Findings:
             self._types[other] = self._types.get(other, 0) + self._types.pop(entity)
 
     def add_quotations(self, spans: Iterable[Span], speaker: int | None) -> None:
-        self._quotations += [(a + self._start, b + self._start, speaker) for a, b in spans]
+        self._quotations += [(*self._in_whole(span), speaker) for span in spans]
+
+    def add_tagged(self, spans: Iterable[Span]) -> None:
+        self.tagged.update(map(self._in_whole, spans))
 
     def end_part(self, words: int) -> None:
-        for (first, last), entity in self.links.items():
-            self._clusters.setdefault(entity, []).append((first + self._start, last + self._start))
+        for span, entity in self.links.items():
+            self._clusters.setdefault(entity, []).append(self._in_whole(span))
         self.links, self._start = {}, self._start + words
         self._members.clear()
 
@@ -88,6 +93,9 @@ class Findings:
             entity_types=types if self._type_names else None,
             quotations=quotations or None,
         )
+
+    def _in_whole(self, span: Span) -> Span:
+        return span[0] + self._start, span[1] + self._start
 
     def _link(self, span: Span, entity: int) -> None:
         if span in self.links:

@@ -32,7 +32,8 @@ def revised(*parts, fixed=(), types=None, as_tokens=False):
         findings.end_part(len(document.words))
         start += len(document.words)
     whole = tokenise(" ".join(parse(part)[0] for part in parts), find_speakers=False)
-    return Result(findings.of(whole, False), findings.confidences, "en", False)
+    found = findings.of(whole, False)
+    return Result(found, findings.confidences, "en", False, tagged=findings.tagged)
 
 
 def strings(result):

@@ -292,3 +292,14 @@ def test_she_said_is_not_given_to_a_man_who_has_had_no_pronoun_yet():
         '[1 Nora] looked up. [2 Pete] stood there.\n\n"Come in," [1 she] said.', types=["person"]
     )
     assert strings(result) == ["Nora, she"] and speakers(result) == ["Nora"]
+
+
+def test_an_i_with_a_name_in_its_tag_is_replaced_however_unsure_the_links():
+    result = revised(
+        "[1 Ann] sat down.",
+        '"[2 I] lost [2 my] hat," said [2 Bo]. "[1 I] took it," [1 she] said.',
+    )
+    result._confidences.update(dict.fromkeys(result.document.mentions, 0.5))
+    assert result.resolved_text(speakers=True, min_confidence=0.9) == (
+        'Ann sat down. "Bo lost Bo\'s hat," said Bo. "I took it," she said.'
+    )
