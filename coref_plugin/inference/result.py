@@ -15,7 +15,7 @@ from coref_plugin.text.english.words import is_a
 from coref_plugin.text.identification import language_of
 from coref_plugin.text.spans import checked_bounds, with_text
 
-_SURE_IF_TAGGED = 0.98  # an "I" beside "said Ann" is Ann, whatever the links between them
+_SURE_IF_TAGGED = 0.97  # an "I" beside "said Ann" is Ann, whatever the links between them
 
 
 class Result:
