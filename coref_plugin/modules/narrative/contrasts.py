@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from coref_plugin.document import Span
 from coref_plugin.modules.cursor import Window
+from coref_plugin.text.english.person_names import gender_of
 from coref_plugin.text.english.words import ends_phrase, is_a, is_adverb, is_past
 
 _Pair = tuple[int, int]
@@ -19,7 +20,12 @@ def contrasts(window: Window, spans: Sequence[Span]) -> list[_Pair]:
     """Rows of `spans`, which are in text order: a later one, and an earlier one."""
     words = window.segment.words
     starts = set(accumulate(window.segment.sentence_lengths, initial=0))
-    return [*_objects(words, starts, spans), *_sides(window, spans), *_modifiers(words, spans)]
+    return [
+        *_objects(words, starts, spans),
+        *_sides(window, spans),
+        *_genders(words, spans),
+        *_modifiers(words, spans),
+    ]
 
 
 def _objects(words: list[str], starts: set[int], spans: Sequence[Span]) -> Iterator[_Pair]:
@@ -65,6 +71,19 @@ def _sides(window: Window, spans: Sequence[Span]) -> Iterator[_Pair]:
                     if _BEFORE_SPEECH.isdisjoint(words[start:first]):
                         yield row, earlier
             others.append((row, first, side))
+
+
+def _genders(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:
+    """Who is "he" is not "she" in the next breath, but for the one person of "he or she"."""
+    seen: list[tuple[int, int, str]] = []
+    for row, (first, last) in enumerate(spans):
+        if first == last and is_a(words[first], "masculine", "feminine"):
+            gender = gender_of([words[first]])
+            if {"or", "/"}.isdisjoint(words[max(first - 1, 0) : first + 2]):
+                for earlier, start, other in seen[-_BREATH:]:
+                    if gender != other and first - start < _BREATH:
+                        yield row, earlier
+                seen.append((row, first, gender))
 
 
 def _modifiers(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:
