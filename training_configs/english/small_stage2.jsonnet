@@ -1,5 +1,5 @@
-// The bundled `english-small`: SOURCE_ARCHIVE, from `small.jsonnet`, continued while it imitates
-// the word vectors of `english`. Pronouns and short texts weigh more.
+// The second stage of `english-small`: SOURCE_ARCHIVE, from `small.jsonnet`, continued while it
+// imitates the word vectors of `english`. Pronouns and short texts weigh more.
 local small = import 'small.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
