@@ -142,9 +142,10 @@ class DocumentState:
         entities = passage.ids[joins].tolist()
         if self._cursor.words != self._length:
             self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
+            remembered = set(self._memory.ids.tolist())
             for signs in filter(None, [self._names, self._genders, self._absences]):
                 signs.record(words, names, entities)
-                signs.keep(set(self._memory.ids.tolist()))
+                signs.keep(remembered)
 
         tempered = (scores - favour) / model.confidence_temperature
         confidences = _probabilities(tempered, joins).masked_fill(placed, 1.0).tolist()

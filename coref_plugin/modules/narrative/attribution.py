@@ -100,7 +100,7 @@ def _pattern(turns: Sequence[Turn], number: int) -> tuple[float, float]:
     """What it is worth to have spoken last, and last but one."""
     turn = turns[number]
     gaps = sum(each.narration for each in turns[max(number - 1, 0) : number + 1])
-    named = WEIGHTS["pattern if named"] * bool(turn.tag and turn.tag.kind == "name")
+    named = WEIGHTS["pattern if named"] * (turn.tagged_by_name is not None)
     again = WEIGHTS["again after narration" if turn.narration else "again"] + named
     alternates = WEIGHTS["alternates past narration" if gaps else "alternates"] + named
     return again, alternates * (gaps <= _SAME_SCENE)
@@ -114,8 +114,8 @@ def _candidates(
     voices: Voices,
 ) -> dict[Person, float]:
     turn = turns[number]
-    if turn.tag and turn.tag.kind == "name":
-        return {turn.tag.entity: 0.0}
+    if turn.tagged_by_name is not None:
+        return {turn.tagged_by_name: 0.0}
     scores: defaultdict[int, float] = defaultdict(float)
     for person, sign, share in _signs_of_presence(turns, number):
         if person is not None:

@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from coref_plugin.document import Span
 from coref_plugin.modules.cursor import Window
-from coref_plugin.text.english.person_names import gender_of
 from coref_plugin.text.english.words import ends_phrase, is_a, is_adverb, is_past
 
 _Pair = tuple[int, int]
@@ -61,29 +60,36 @@ def _leads_to_verb(word: str) -> bool:
 def _sides(window: Window, spans: Sequence[Span]) -> Iterator[_Pair]:
     """What is "we" or "my car" is not "they" or "his car" in the speaker's next breath."""
     words, speakers = window.segment.words, window.speakers
-    alike: defaultdict[tuple[str, ...], list[tuple[int, int, bool]]] = defaultdict(list)
+    alike: defaultdict[tuple[str, ...], dict[int, bool]] = defaultdict(dict)
     for row, (first, last) in enumerate(spans):
         if words[first].lower() in _SIDED:
-            side, others = is_a(words[first], "participant"), alike[(*words[first + 1 : last + 1],)]
-            for earlier, start, other_side in others[-_BREATH:]:
-                is_one_voice = not speakers or speakers[start] == speakers[first]
-                if side != other_side and first - start < _BREATH and is_one_voice:
-                    if _BEFORE_SPEECH.isdisjoint(words[start:first]):
-                        yield row, earlier
-            others.append((row, first, side))
+            alike[tuple(words[first + 1 : last + 1])][row] = is_a(words[first], "participant")
+    for sides in alike.values():
+        for row, earlier in _opposed(sides, spans):
+            start, first = spans[earlier][0], spans[row][0]
+            is_one_voice = not speakers or speakers[start] == speakers[first]
+            if is_one_voice and _BEFORE_SPEECH.isdisjoint(words[start:first]):
+                yield row, earlier
 
 
 def _genders(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:
     """Who is "he" is not "she" in the next breath, but for the one person of "he or she"."""
-    seen: list[tuple[int, int, str]] = []
-    for row, (first, last) in enumerate(spans):
-        if first == last and is_a(words[first], "masculine", "feminine"):
-            gender = gender_of([words[first]])
-            if {"or", "/"}.isdisjoint(words[max(first - 1, 0) : first + 2]):
-                for earlier, start, other in seen[-_BREATH:]:
-                    if gender != other and first - start < _BREATH:
-                        yield row, earlier
-                seen.append((row, first, gender))
+    sides = {
+        row: is_a(words[first], "masculine")
+        for row, (first, last) in enumerate(spans)
+        if first == last and is_a(words[first], "masculine", "feminine")
+        if {"or", "/"}.isdisjoint(words[max(first - 1, 0) : first + 2])
+    }
+    return _opposed(sides, spans)
+
+
+def _opposed(sides: dict[int, bool], spans: Sequence[Span]) -> Iterator[_Pair]:
+    """The rows of `sides` that are on different ones, and begin within a breath of each other."""
+    rows = list(sides)
+    for at, row in enumerate(rows):
+        for earlier in rows[max(at - _BREATH, 0) : at]:
+            if sides[row] != sides[earlier] and spans[row][0] - spans[earlier][0] < _BREATH:
+                yield row, earlier
 
 
 def _modifiers(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:

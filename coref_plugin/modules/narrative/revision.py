@@ -69,7 +69,7 @@ class Revision:
             sure = _SURE_IF_TAGGED if is_tagged else _SURE_OTHERWISE
             if has_paragraphs or is_tagged:
                 self._move(turn.first_person, speaker, sure)
-                if is_tagged and turn.tag and turn.tag.kind == "name":
+                if turn.tagged_by_name is not None:
                     self._findings.add_tagged(turn.first_person)
                 if has_paragraphs or attribution.is_tagged_nearby(turns, number, addressee):
                     self._move(turn.second_person, addressee, _SURE_OTHERWISE)

@@ -45,6 +45,11 @@ class Turn:
         return self.tag.entity if self.tag else None
 
     @property
+    def tagged_by_name(self) -> int | None:
+        """A speaker who is beyond doubt."""
+        return self.tag.entity if self.tag and self.tag.kind == "name" else None
+
+    @property
     def length(self) -> int:
         return sum(last - first for first, last in self.quotations)
 

@@ -16,7 +16,7 @@ class Voices:
     def __init__(self, turns: Sequence[Turn]) -> None:
         self._all = Counter(word for turn in turns for word in turn.words)
         self._own: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        named = [(t.tag.entity, t.words) for t in turns if t.tag and t.tag.kind == "name"]
+        named = [(t.tagged_by_name, t.words) for t in turns if t.tagged_by_name is not None]
         for entity, words in named:
             self._own[entity].update(words)
         self._total = self._all.total()
