@@ -44,6 +44,7 @@ def fill(
     prefix = "encoder." if encoder_only else ""
     wanted = {name: value for name, value in model.state_dict().items() if name.startswith(prefix)}
     fetched = manifest.pretrained if manifest.slim else {}
+    tensors = {name: _widened(name, each, wanted.get(name)) for name, each in tensors.items()}
     problems = []
     for name, value in wanted.items():
         if name in tensors and tensors[name].shape != value.shape:
@@ -52,9 +53,23 @@ def fill(
         elif name not in tensors and name not in fetched and not name.startswith(_ADDITIONS):
             problems.append(f"{name} is in the config's model but not in the archive")
     if not encoder_only:  # an encoder alone may be read at lower layers than its source was
-        extra = [name for name in [*tensors, *fetched] if name not in wanted]
+        dropped = tuple(
+            f"encoder.{each}" for each in getattr(model.encoder, "dropped_prefixes", ())
+        )
+        extra = [n for n in [*tensors, *fetched] if n not in wanted and not n.startswith(dropped)]
         problems += [f"{name} is in the archive but not in the config's model" for name in extra]
     if problems:
         more = [f"and {len(problems) - 5} more"] if len(problems) > 5 else []
         raise CorefError("\n  ".join(["it does not fit the model:", *problems[:5], *more]))
     model.load_state_dict({name: tensors[name] for name in wanted if name in tensors}, strict=False)
+
+
+def _widened(name: str, stored: Tensor, fresh: Tensor | None) -> Tensor:
+    """An adapter of a lower rank fills the first ranks of a new one, whose others add nothing."""
+    if fresh is None or not name.startswith("encoder.adapters."):
+        return stored
+    axis = int(name.endswith(".up"))
+    rank, spare = stored.size(axis), fresh.size(axis) - stored.size(axis)
+    if spare <= 0 or stored.size(1 - axis) != fresh.size(1 - axis):
+        return stored
+    return torch.cat([stored.to(fresh), fresh.narrow(axis, rank, spare)], axis)

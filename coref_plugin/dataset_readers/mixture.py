@@ -36,6 +36,7 @@ class Corpus(FromParams):
         weight: float | None = None,
         augmentations: Iterable[Augmentation] = (),
         parallel: dict[str, Any] | None = None,
+        taught: bool = False,
     ) -> None:
         if weight is not None and weight <= 0:
             raise CorefError(f"a corpus's weight must be above 0, not {weight}")
@@ -44,7 +45,9 @@ class Corpus(FromParams):
         self._data = data
         self._reader = DocumentReader.from_params(Params(dataset_reader or {}))
         words = frozenset(word.lower() for word in unmarked or ())
-        self._blank = Annotation([], conventions, singletons, partial, words, loss_weight)
+        self._blank = Annotation(
+            [], conventions, singletons, partial, words, loss_weight, {}, taught
+        )
         self._parallel = {
             name: Corpus.from_params(Params(keys)) for name, keys in (parallel or {}).items()
         }

@@ -27,7 +27,8 @@ class TransformerEncoder(SegmentEncoder, FromParams):
     """Gives the outputs of `layers`, side by side, for each word or each subword.
 
     `layers` count from 1; 0 is the embeddings, -1 the top, and a number between 0 and 1 is that
-    share of the depth. Layers above the last one read are never loaded. The top
+    share of the depth. Layers above the last one read are never loaded, and
+    `dropped_layers` are passed over. The top
     `trainable_layers` of the rest are trained; -1 trains them all, and the embeddings too.
     With `lora`, only those layers' adapters are trained.
     In training, a share `masking` of the subwords are hidden, and no cache is used.
@@ -50,6 +51,7 @@ class TransformerEncoder(SegmentEncoder, FromParams):
         tokenizer_options: dict[str, bool] | None = None,
         masking: float = 0.0,
         unescape: bool = False,
+        dropped_layers: list[int] | None = None,
     ) -> None:
         super().__init__()
         self.model_name = model_name
@@ -71,6 +73,11 @@ class TransformerEncoder(SegmentEncoder, FromParams):
             self._config, self.layers[-1], None if files else pretrained
         )
         self._stack = layer_stack.find_layers(self.transformer)
+        emptied = layer_stack.drop(self.transformer, dropped_layers or ())
+        self.dropped_prefixes = (
+            *(f"transformer.{prefix}" for prefix in emptied),
+            *(f"adapters.{number}." for number in dropped_layers or ()),
+        )
         self.adapters = lora.construct(stack=self._stack) if lora else None
         self._int8_training = int8_training
         self._frozen_depth = self._freeze(trainable_layers)

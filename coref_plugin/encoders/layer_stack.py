@@ -74,13 +74,38 @@ def skipping(layers: list[nn.Module], states: Tensor, as_tuple: bool) -> Iterato
         padded = nn.functional.pad(states, (0, 0, 0, hidden_states.size(1) - states.size(1)))
         return (padded, *rest) if as_tuple else padded
 
-    for layer in layers:
+    kept = [layer for layer in layers if "forward" not in vars(layer)]  # see `drop`
+    for layer in kept:
         layer.forward = hand_on  # type: ignore[assignment]
     try:
         yield
     finally:
-        for layer in layers:
+        for layer in kept:
             del layer.forward
+
+
+def drop(transformer: Any, numbers: Sequence[int]) -> list[str]:
+    """Has these layers hand on their input, and gives the prefixes of the tensors that they lose.
+
+    They keep their places, so the other layers keep their numbers and their tensors' names.
+    """
+    layers = find_layers(transformer)
+    if wrong := [number for number in numbers if not 1 <= number < len(layers)]:
+        raise CorefError(
+            f"dropped_layers has {wrong[0]}, which is no layer below the last one read"
+        )
+    if numbers and gives_tuple(transformer, layers[0]):
+        raise CorefError(f"dropped_layers does not support {transformer.config.model_type}")
+    dropped = [layers[number - 1] for number in numbers]
+    for layer in dropped:
+        for name, _ in list(layer.named_children()):
+            delattr(layer, name)
+        layer.forward = _unchanged  # type: ignore[method-assign]
+    return [f"{name}." for name, module in transformer.named_modules() if module in dropped]
+
+
+def _unchanged(hidden_states: Tensor, *_args: Any, **_kwargs: Any) -> Tensor:
+    return hidden_states
 
 
 def _shared_outputs(lowest: Any, length: int) -> tuple[Tensor | None, ...]:

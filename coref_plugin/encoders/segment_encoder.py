@@ -33,9 +33,12 @@ class SegmentEncoder(nn.Module):
         for batch in self._batches(segments):
             chosen = [segments[index] for index in batch]
             layers = [layer.to(self.device).float() for layer in self._encode(chosen, cached)]
-            rows = [len(each.words if self.pool_words else each.subwords) for each in chosen]
+            rows = list(map(self.rows, chosen))
             vectors.update(zip(batch, torch.cat(layers, dim=1).split(rows), strict=True))
         return [vectors[index] for index in range(len(segments))]
+
+    def rows(self, segment: Segment) -> int:
+        return len(segment.words if self.pool_words else segment.subwords)
 
     def _encode(self, segments: Sequence[Segment], cached: bool) -> list[Tensor]:
         """For each layer that is read, what `_pool` gives."""

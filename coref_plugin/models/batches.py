@@ -8,11 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, repeat, takewhile
 
+import torch
 from more_itertools import constrained_batches, mark_ends, split_into
+from torch import Tensor
 
 from coref_plugin.document import Document
 from coref_plugin.encoders.segmenter import Segment
 from coref_plugin.modules.cursor import Window, windows
+from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.network import Network
 from coref_plugin.modules.supervision import Annotation, end_to_end
 
@@ -27,6 +30,13 @@ class Texts:
     annotations: Sequence[Annotation]
     starts: list[int]
 
+    def numbers(self, mentions: Mentions) -> Tensor | None:
+        """The text of each mention, if there are several."""
+        if len(self.starts) == 1:
+            return None
+        firsts = Place.columns(mentions.place).first.cpu().contiguous()
+        return torch.bucketize(firsts, torch.tensor(self.starts), right=True)
+
 
 @dataclass
 class Part:
@@ -35,8 +45,8 @@ class Part:
     texts: Texts
     segments: list[Segment]
     """What the encoder reads."""
-    joined: list[tuple[Window, int]]
-    """What the head reads, and how many of `segments` each window holds."""
+    windows: list[Window]
+    """What the head reads: the same words, in fewer pieces."""
     is_first: bool = True
     is_last: bool = True
 
@@ -96,9 +106,9 @@ def _packed(pack: Sequence[_Whole], width: int) -> Part:
     return Part(Texts(words, annotations, starts), segments, joined)
 
 
-def _joined(parts: list[Window], width: int) -> tuple[list[Segment], list[tuple[Window, int]]]:
+def _joined(parts: list[Window], width: int) -> tuple[list[Segment], list[Window]]:
     runs = constrained_batches(parts, width, get_len=_subwords)
-    return [window.segment for window in parts], [(_window(run), len(run)) for run in runs]
+    return [window.segment for window in parts], list(map(_window, runs))
 
 
 def _window(parts: Sequence[Window]) -> Window:

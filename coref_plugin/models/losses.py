@@ -9,7 +9,9 @@ from more_itertools import take
 from torch import Tensor
 
 from coref_plugin.document import Document, Span
+from coref_plugin.errors import CorefError
 from coref_plugin.models.batches import Texts, batches
+from coref_plugin.models.teacher import Follower
 from coref_plugin.modules.cursor import Cursor, Window
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
@@ -25,7 +27,7 @@ class _Learner:
     """One annotation. Memory carries over between passages, but gradients do not."""
 
     def __init__(self, model: Network, texts: Texts, annotation: Annotation) -> None:
-        self._starts = torch.tensor(texts.starts)
+        self._texts = texts
         self._model = model
         self._annotation = annotation
         self._supervision = Supervision(annotation.clusters)
@@ -44,19 +46,14 @@ class _Learner:
         mentions = reduce(add, (part for part, _ in found))
         loss = reduce(add, (part for _, part in found))
         if len(mentions):
-            passage = self._model.passage(mentions, self._memory, texts=self._texts_of(mentions))
+            texts = self._texts.numbers(mentions)
+            passage = self._model.passage(mentions, self._memory, texts=texts)
             joins, link_loss = self._link(passage, mentions)
             loss = loss + link_loss
             if not is_last:
                 memory = passage.memory_after(joins)
                 self._memory = self._model.eviction(memory, self._cursor.subwords)
         return self._annotation.loss_weight * loss
-
-    def _texts_of(self, mentions: Mentions) -> Tensor | None:
-        if len(self._starts) == 1:
-            return None
-        firsts = Place.columns(mentions.place).first.cpu().contiguous()
-        return torch.bucketize(firsts, self._starts, right=True)
 
     def _detect(self, window: Window, encoded: EncodedSegment) -> tuple[Mentions, Tensor]:
         model, annotation, start = self._model, self._annotation, self._cursor.words
@@ -143,17 +140,29 @@ def passage_losses(
     """Losses that share no graph. Each text goes through the encoder once, however many
     annotations it has."""
     learners: list[_Learner] = []
+    followers: list[Follower] = []
     for batch in batches(model, examples):
         segments = [segment for part in batch for segment in part.segments]
-        encoded = model.vectors(segments, cached=True)
-        vectors = iter(encoded)
-        losses = [model.vector_loss(segments, encoded)] if model.vector_loss else []
+        own = torch.cat(model.vectors(segments, cached=True))
+        wanted = model.teacher.vectors(segments) if model.teacher else own
+        losses = [model.teacher.vector_loss(own, wanted)] if model.teacher else []
+        sizes = [model.encoder.rows(window.segment) for part in batch for window in part.windows]
+        vectors, targets = iter(own.split(sizes)), iter(wanted.split(sizes))
         for part in batch:
             if part.is_first:
-                learners = [_Learner(model, part.texts, each) for each in part.texts.annotations]
-            windows = [
-                (window, EncodedSegment.of(window.segment, torch.cat(take(count, vectors))))
-                for window, count in part.joined
-            ]
-            losses += [own.loss(windows, part.is_last) for own in learners]
+                learners, followers = _readers(model, part.texts)
+            windows = [(w, EncodedSegment.of(w.segment, next(vectors))) for w in part.windows]
+            theirs = take(len(windows), targets)
+            losses += [each.loss(windows, part.is_last) for each in learners]
+            losses += [each.loss(windows, theirs, part.is_last) for each in followers]
         yield reduce(add, losses)
+
+
+def _readers(model: Network, texts: Texts) -> tuple[list[_Learner], list[Follower]]:
+    taught = [each for each in texts.annotations if each.taught]
+    if taught and not model.teacher:
+        raise CorefError("a corpus that is taught needs the trainer's callback coref_imitation")
+    return (
+        [_Learner(model, texts, each) for each in texts.annotations if not each.taught],
+        [Follower(model, model.teacher.model, texts, each) for each in taught],
+    )

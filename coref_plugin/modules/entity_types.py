@@ -24,8 +24,10 @@ class EntityTypes(nn.Module, FromParams):
         """(mentions, names) probabilities."""
         return self.classifier(mentions).float().softmax(1)
 
-    def loss(self, mentions: Tensor, gold: Sequence[str | None]) -> Tensor:
-        numbers = [self.names.index(name) if name in self.names else _UNKNOWN for name in gold]
-        targets = torch.tensor(numbers, dtype=torch.long, device=mentions.device)
+    def loss(self, mentions: Tensor, gold: Sequence[str | None] | Tensor) -> Tensor:
+        """`gold` has a name for each mention, or a teacher's probabilities."""
+        if not isinstance(gold, Tensor):
+            numbers = [self.names.index(name) if name in self.names else _UNKNOWN for name in gold]
+            gold = torch.tensor(numbers, dtype=torch.long, device=mentions.device)
         logits = self.classifier(mentions).float()
-        return self._loss_weight * nn.functional.cross_entropy(logits, targets, reduction="sum")
+        return self._loss_weight * nn.functional.cross_entropy(logits, gold, reduction="sum")

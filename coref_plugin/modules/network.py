@@ -1,6 +1,7 @@
 """The steps of the incremental algorithm that training and prediction share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -51,8 +52,8 @@ class Network(nn.Module):
     gold_history: bool
     passage_segments: int
     runtime: str
-    vector_loss: Callable[[Sequence[Segment], Sequence[Tensor]], Tensor] | None = None
-    """A further loss on what `vectors` gives, which a trainer's callback may set."""
+    teacher: Any = None
+    """A `Teacher` to learn from, which a trainer's callback may set."""
 
     @property
     def joint(self) -> bool:

@@ -26,6 +26,8 @@ class Annotation:
     loss_weight: float = 1.0
     types: Mapping[Span, str] = field(default_factory=dict)
     """Of each mention's entity, where the corpus has them."""
+    taught: bool = False
+    """True if a teacher's choices take the place of `clusters`."""
 
 
 def end_to_end(annotations: Sequence[Annotation], starts: Iterable[int]) -> Annotation:

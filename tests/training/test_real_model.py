@@ -10,6 +10,7 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 
+from coref_plugin.errors import CorefError
 from coref_plugin.training import archives
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -34,6 +35,34 @@ def test_a_child_may_differ_from_its_source_in_all_that_is_not_a_shape(tmp_path,
     child = archives.load(tmp_path / "model.tar.gz").model
     assert (child.max_span_width, child.singletons, child.gold_mentions) == (7, False, True)
     assert toy.differing(child, archives.load(fixture_archive).model) == set()
+
+
+def child(folder, source, encoder, epochs=0):
+    changes = {f"model.encoder.{key}": value for key, value in encoder.items()}
+    train_model(continued(source, changes | {"trainer.num_epochs": epochs}), folder)
+    return folder / "model.tar.gz"
+
+
+def test_a_child_may_raise_the_rank_of_its_adapters_but_not_lower_it(tmp_path, fixture_archive):
+    def adapters(rank):
+        return {"lora": {"layers": 2, "rank": rank}, "trainable_layers": 2}
+
+    source = child(tmp_path / "source", fixture_archive, adapters(2), epochs=1)
+    wider = child(tmp_path / "wider", source, adapters(5))
+    merged = [archives.load(each).model.state_dict() for each in (wider, source)]
+    torch.testing.assert_close(*merged)
+    with pytest.raises(CorefError, match="has shape"):
+        child(tmp_path / "narrower", source, adapters(1))
+
+
+def test_a_child_may_drop_a_layer_but_not_bring_one_back(tmp_path, fixture_archive):
+    keys = {"lora": {"layers": 2, "rank": 2}, "trainable_layers": 2}
+    source = child(tmp_path / "source", fixture_archive, keys)
+    shorter = child(tmp_path / "shorter", source, keys | {"dropped_layers": [1]})
+    ours, theirs = (archives.load(each).model.state_dict() for each in (shorter, source))
+    torch.testing.assert_close(ours, {n: t for n, t in theirs.items() if ".layer.0." not in n})
+    with pytest.raises(CorefError, match="layer.0.* not in the archive"):
+        child(tmp_path / "back", shorter, keys)
 
 
 def test_a_recovered_run_ends_as_an_unbroken_one(tmp_path, fixture_archive):
