@@ -11,6 +11,7 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
       sometimes('drop_speakers', 0.2),
     ] + typed(0.02),
   },
+  as_typed:: { augmentations: typed(0.03) },
   local excerpts = { type: 'excerpts', min_words: 8, max_words: 60, name_pronouns: true, with_pronoun: true },
   local brief(steps) = {
     augmentations: steps + [sometimes('drop_speakers', 0.7) { keep_dialogues: true }] + typed(0.08),
@@ -83,6 +84,7 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     gum_by_stage3: [root('SILVER') + '/stage3_%s.jsonl' % name for name in ['tne', 'litbank']],
     tne_by_english: root('SILVER') + '/english_tne.jsonl',
     gap_by_english: root('SILVER') + '/english_gap.jsonl',
+    written: root('SILVER') + '/written_gap.jsonl',
     gap: root('GAP') + '/gap-development.tsv',
     winobias: [
       '%s/dev_type%d_%s_stereotype.v4_auto_conll' % [root('WINOBIAS'), type, side]
