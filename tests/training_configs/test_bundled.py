@@ -19,7 +19,7 @@ def config(stage, monkeypatch):
     "name, stage, limit",
     [
         ("english", "english/stage5", 40e6),
-        ("english-small", "english/small_stage3", 25e6),
+        ("english-small", "english/small_stage4", 25e6),
         ("multilingual", "multilingual/stage3", 40e6),
     ],
 )

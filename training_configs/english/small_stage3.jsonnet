@@ -1,5 +1,5 @@
-// The bundled `english-small`: SOURCE_ARCHIVE, from `small_stage2.jsonnet`, continued with masked
-// subwords. SILVER_ROOT holds what `english` predicts for TNE and GAP: see docs/training.md.
+// The third stage of `english-small`: SOURCE_ARCHIVE, from `small_stage2.jsonnet`, continued with
+// masked subwords. SILVER_ROOT holds what `english` predicts for TNE and GAP.
 local small = import 'small.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';

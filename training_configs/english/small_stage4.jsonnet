@@ -1,5 +1,5 @@
-// The bundled `english-small`: SOURCE_ARCHIVE, from `small_stage3.jsonnet`, learns the choices of
-// `english`. SILVER_ROOT holds the text that `unlabelled.py` writes: see docs/training.md.
+// SOURCE_ARCHIVE, from `small_stage3.jsonnet`, learns the choices of `english`. The mean of its third
+// and last epochs is `english-small`. SILVER_ROOT holds the text that `unlabelled.py` writes.
 local small = import 'small.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
@@ -36,4 +36,10 @@ stage(
   steps=2200,
   seed=4,
   source=std.extVar('SOURCE_ARCHIVE'),
-) + (import 'prediction.libsonnet')
+) + (import 'prediction.libsonnet') + {
+  // Each step takes a batch from each worker.
+  distributed: { cuda_devices: [-1, -1] },
+  // A smaller memory is faster on long texts.
+  model+: { eviction: { max_entities: 100 } },
+  trainer+: { checkpointer: { keep_most_recent_by_count: 10 } },
+}
