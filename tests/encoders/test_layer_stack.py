@@ -69,6 +69,17 @@ def test_the_cache_changes_neither_vectors_nor_gradients(published):
     torch.testing.assert_close(*gradients, atol=5e-3, rtol=5e-3)
 
 
+def test_a_layer_is_dropped_whole_or_the_architecture_is_refused(published):
+    if AutoConfig.from_pretrained(published).model_type in ("big_bird", "electra"):
+        first, second, _ = encode(build(published, layers=[1, 2, 3], dropped_layers=[2])).chunk(
+            3, 1
+        )
+        assert torch.equal(first, second)
+    else:
+        with pytest.raises(CorefError, match="dropped_layers does not support"):
+            build(published, dropped_layers=[2])
+
+
 def test_it_is_built_again_from_an_archives_files(published, tmp_path):
     encoder = build(published).eval()
     encoder.save_files(tmp_path)
