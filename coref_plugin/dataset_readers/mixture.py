@@ -46,7 +46,7 @@ class Corpus(FromParams):
         self._reader = DocumentReader.from_params(Params(dataset_reader or {}))
         words = frozenset(word.lower() for word in unmarked or ())
         self._blank = Annotation(
-            [], conventions, singletons, partial, words, loss_weight, {}, taught
+            [], conventions, singletons, partial, words, loss_weight, taught=taught
         )
         self._parallel = {
             name: Corpus.from_params(Params(keys)) for name, keys in (parallel or {}).items()

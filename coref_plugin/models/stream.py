@@ -78,7 +78,7 @@ class DocumentState:
         self._length = length
         self._conventions = options.conventions
         own = model.conventions.settings(options.conventions)
-        self._mention_threshold = _chosen(own.mention_threshold, model.mention_threshold)
+        self._mention_threshold = model.mention_threshold_under(options.conventions)
         self._threshold = _chosen(own.link_threshold, model.link_threshold) + options.threshold
         self._singletons = _chosen(options.singletons, _chosen(own.singletons, model.singletons))
         self._given = _chosen(options.given_mentions, model.gold_mentions)

@@ -70,8 +70,7 @@ class Follower:
     ) -> None:
         self._model, self._teacher = model, teacher
         self._texts, self._annotation = texts, annotation
-        own = teacher.conventions.settings(annotation.conventions).mention_threshold
-        self._threshold = teacher.mention_threshold if own is None else own
+        self._threshold = teacher.mention_threshold_under(annotation.conventions)
         self._cursor, self._their_cursor = Cursor(), Cursor()
         self._memory: Memory | None = None
         self._their_memory: Memory | None = None

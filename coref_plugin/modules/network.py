@@ -60,6 +60,10 @@ class Network(nn.Module):
         """Without singletons nothing says which spans are mentions, and s_c = s_m + s_a decides."""
         return not (self.singletons or self.gold_mentions)
 
+    def mention_threshold_under(self, conventions: str | None) -> float | None:
+        own = self.conventions.settings(conventions).mention_threshold
+        return self.mention_threshold if own is None else own
+
     def vectors(self, segments: Sequence[Segment], cached: bool) -> list[Tensor]:
         pretrained = self.encoder(segments, cached)
         return self.context(pretrained) if self.context else pretrained
