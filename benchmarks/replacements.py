@@ -28,6 +28,7 @@ from coref_plugin.text.spans import with_text
 
 
 class Judgement(NamedTuple):
+    start: int
     is_right: bool
     is_unmarked: bool
     is_elsewhere: bool
@@ -45,7 +46,7 @@ def judged(gold: Document, result: Result, least: float | None) -> Iterator[Judg
         own = cores.get(edit.start, [])
         is_right = any(end == name[1] for _, end in own)
         has_words = any(text[start:end] == text[slice(*name)] for start, end in own)
-        yield Judgement(is_right, not own, has_words and not is_right)
+        yield Judgement(edit.start, is_right, not own, has_words and not is_right)
 
 
 def links(gold: Document, result: Result) -> Iterator[tuple[float, bool]]:

@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-confidence",
         type=float,
         metavar="P",
-        help="in resolved text, keep mentions whose link is less sure (default: the model's)",
+        help="in resolved text, keep mentions whose name is less sure (default: the model's)",
     )
     parser.add_argument("--gold", metavar="PATH", help="mark the mistakes against these, in HTML")
     parser.add_argument(

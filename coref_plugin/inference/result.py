@@ -8,14 +8,16 @@ from typing import Any
 from coref_plugin.document import CharSpan, Document, Span
 from coref_plugin.errors import CorefError
 from coref_plugin.inference.entities import Cluster, Quotation, cluster_of, clusters_of
+from coref_plugin.text.english.calibration import calibrated
 from coref_plugin.text.english.cast import Cast
-from coref_plugin.text.english.chains import may_be_verb, name_confidences
+from coref_plugin.text.english.chains import may_be_verb
 from coref_plugin.text.english.resolved_text import Edit, Rewriter
 from coref_plugin.text.english.words import is_a
 from coref_plugin.text.identification import language_of
 from coref_plugin.text.spans import checked_bounds, with_text
 
 _SURE_IF_TAGGED = 0.97  # an "I" beside "said Ann" is Ann, whatever the links between them
+_ENOUGH_IF_ASKED_FOR = 0.95  # the highest default for a description, an "I" or a "you"
 
 
 class Result:
@@ -129,13 +131,21 @@ class Result:
 
     def _without_unsure_links(self, least: float | None) -> Document:
         """A mention whose tie to the name is less sure than `least` becomes its own entity."""
-        least = self._min_confidence if least is None else least
-        if not 0 <= least <= 1:
+        if least is not None and not 0 <= least <= 1:
             raise CorefError(f"min_confidence is from 0 to 1, not {least}")
-        unsure = {span for span, value in self._name_confidences.items() if value < least}
+        unsure = {
+            span
+            for span, value in self._name_confidences.items()
+            if value < (self._default_least(span) if least is None else least)
+        }
         sure = [[span for span in each if span not in unsure] for each in self.document.clusters]
         alone = unsure | self._beside_her()
         return replace(self.document, clusters=sure + [[span] for span in sorted(alone)])
+
+    def _default_least(self, span: Span) -> float:
+        if span[0] == span[1] and is_a(self.words[span[0]], "replaceable"):
+            return self._min_confidence
+        return min(self._min_confidence, _ENOUGH_IF_ASKED_FOR)
 
     def _beside_her(self) -> set[Span]:
         """The hidden singletons that tell "sold her bike" from "asked her questions"."""
@@ -158,7 +168,7 @@ class Result:
             if may_be_verb(self.text, slices, type):
                 found |= dict.fromkeys(cluster, 0.0)
             else:
-                found |= dict(zip(cluster, name_confidences(self.text, slices, links)))
+                found |= dict(zip(cluster, calibrated(self.text, slices, links)))
         return found | {span: _SURE_IF_TAGGED for span in found if span in self._tagged}
 
     def to_json(self) -> dict[str, Any]:
