@@ -11,6 +11,7 @@ from coref_plugin.inference.entities import Cluster, cluster_of
 from coref_plugin.inference.inputs import GivenMentions, Input, to_document
 from coref_plugin.inference.result import Result
 from coref_plugin.inference.sharing import SharedModel
+from coref_plugin.modules.findings import Entity
 from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.spans import with_text
 
@@ -63,7 +64,7 @@ class _Fed:
     parts: list[Document] = field(default_factory=list)
     text: str = ""
     offsets: list[CharSpan] = field(default_factory=list)
-    clusters: dict[Span, Cluster] = field(default_factory=dict)
+    clusters: dict[Span, tuple[Entity, Cluster]] = field(default_factory=dict)
     """The latest form of each, by its first mention."""
 
     def add(self, part: Document) -> None:
@@ -87,7 +88,7 @@ class _SoFar(Result):
         cast: Cast | None,
         min_confidence: float,
     ) -> None:
-        self._fed, self._found = fed, state.found()
+        self._fed, self._found = fed, state.so_far()
         self._confidences = state.confidences
         self._detected, self._tagged = state.detected, state.tagged
         self._language_setting, self._singletons = language, singletons
@@ -102,7 +103,7 @@ class _SoFar(Result):
     @cached_property
     def document(self) -> Document:  # type: ignore[override]
         parts = self._fed.parts[: self._parts]
-        whole = replace(self._found, sentences=[each for part in parts for each in part.sentences])
+        whole = self._found.of(Document("", [each for part in parts for each in part.sentences]))
         for name in "speakers", "addressees":
             if any(getattr(part, name) for part in parts):
                 each = (getattr(part, name) or [""] * len(part.words) for part in parts)
@@ -119,20 +120,19 @@ class _SoFar(Result):
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        return list(map(self._cluster, self._found.clusters, self._found.cluster_types))
+        return list(map(self._cluster, sorted(self._found.shown)))
 
-    def _cluster(self, spans: list[Span], type: str | None) -> Cluster:
-        fed, known = self._fed, self._fed.clusters.get(spans[0])
-        done = len(known.mentions) if known else 0
-        if (
-            known
-            and [(known.mentions[-1].first, known.mentions[-1].last)] != spans[done - 1 : done]
-        ):
-            known, done = None, 0  # it is from a later result
-        if known and known._language != self.language:  # more text has changed the guess
-            known, done = None, 0
-        if known is None or done < len(spans):
-            settings = self._confidences, type, self._cast, self.language
-            known = cluster_of(spans[done:], fed.text, fed.offsets, *settings, known)
-            fed.clusters[spans[0]] = known
+    def _cluster(self, entity: Entity) -> Cluster:
+        fed, (spans, type), known = self._fed, entity, None
+        if held := fed.clusters.get(spans[0]):
+            source, cluster = held
+            if cluster._language == self.language:  # more text may have changed the guess
+                if source is entity:
+                    return cluster
+                if spans[: len(source.spans)] == source.spans:  # not a later one, nor since merged
+                    known = cluster
+        done = len(known) if known else 0
+        settings = self._confidences, type, self._cast, self.language
+        known = cluster_of(spans[done:], fed.text, fed.offsets, *settings, known)
+        fed.clusters[spans[0]] = entity, known
         return known

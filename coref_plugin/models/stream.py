@@ -80,17 +80,18 @@ class DocumentState:
         own = model.conventions.settings(options.conventions)
         self._mention_threshold = model.mention_threshold_under(options.conventions)
         self._threshold = _chosen(own.link_threshold, model.link_threshold) + options.threshold
-        self._singletons = _chosen(options.singletons, _chosen(own.singletons, model.singletons))
+        singletons = _chosen(options.singletons, _chosen(own.singletons, model.singletons))
         self._given = _chosen(options.given_mentions, model.gold_mentions)
         self._cursor = Cursor()
         self._memory: Memory | None = None
         self._names = Names()
         self._speakers = Speakers(self._names, options.cast or Cast())
-        self._findings = Findings(model.entity_types.names if model.entity_types else None)
+        types = model.entity_types
+        self._findings = Findings(types.names if types else None, singletons)
         self._genders = Genders() if model.narrative else None
         self._absences = Absences() if model.narrative else None
         self._revise = Revision(self._findings, self._speakers.holds) if model.narrative else None
-        self.confidences = self._findings.confidences
+        self.so_far, self.confidences = self._findings.so_far, self._findings.confidences
         self.detected, self.tagged = self._findings.detected, self._findings.tagged
 
     def feed(self, document: Document) -> None:
@@ -100,7 +101,7 @@ class DocumentState:
 
     def found(self, document: Document | None = None) -> Document:
         """`document`, or else one without words, with what has been found so far."""
-        return self._findings.of(document or Document("", []), self._singletons)
+        return self.so_far().of(document or Document("", []))
 
     def end(self, part: Document) -> None:
         """After the last window of a document, or of a part of one."""

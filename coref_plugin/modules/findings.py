@@ -2,19 +2,55 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from heapq import merge
-from typing import Any
+from typing import Any, NamedTuple
 
 from coref_plugin.document import Document, Span
+
+
+class Entity(NamedTuple):
+    spans: tuple[Span, ...]
+    type: str | None = None
+
+
+@dataclass(frozen=True)
+class Found:
+    """The findings at one moment. It shares each `Entity` with those before, so it is cheap."""
+
+    entities: dict[int, Entity]
+    merged: dict[int, int]
+    quotations: list[tuple[int, int, int | None]]
+    shown: list[Entity]
+    """Without the singletons that are not wanted, and in no order."""
+    has_types: bool
+
+    def of(self, document: Document) -> Document:
+        """`document` with these findings."""
+        shown = sorted(self.shown)
+        types = [(*spans[0], name) for spans, name in shown if name]
+        quotations = [(first, last, self._mention_of(who)) for first, last, who in self.quotations]
+        return replace(
+            document,
+            clusters=[list(spans) for spans, _ in shown],
+            entity_types=types if self.has_types else None,
+            quotations=quotations or None,
+        )
+
+    def _mention_of(self, number: int | None) -> Span | None:
+        """None too for an entity whose mentions have all been moved to others."""
+        entity = None if number is None else self.entities.get(_current(number, self.merged))
+        return entity.spans[0] if entity else None
 
 
 class Findings:
     """Entities go by their ids in memory. The links of the part being read can still be changed."""
 
-    def __init__(self, type_names: list[str] | None) -> None:
+    def __init__(self, type_names: list[str] | None, singletons: bool = False) -> None:
         self._type_names = type_names
-        self._clusters: dict[int, list[Span]] = {}
+        self._singletons = singletons
+        self._ended: dict[int, Entity] = {}  # without the mentions of this part
+        self._shown: dict[int, Entity] = {}
         self._types: dict[int, Any] = {}  # the summed probabilities of each one's mentions
         self._merged: dict[int, int] = {}
         self._quotations: list[tuple[int, int, int | None]] = []
@@ -30,7 +66,7 @@ class Findings:
 
     def add(self, span: Span, entity: int, confidence: float, is_sure: bool, types: Any) -> None:
         """`span` counts through the whole document."""
-        entity = self._current(entity)
+        entity = _current(entity, self._merged)
         self._link((span[0] - self._start, span[1] - self._start), entity)
         self.confidences[span] = confidence
         if is_sure:
@@ -45,7 +81,7 @@ class Findings:
 
     def adds_nothing(self, entity: int, other: int) -> bool:
         """Whether `entity` is one mention, and that doubtful or within one of `other`'s."""
-        if len(self._members[entity]) != 1 or entity in self._clusters:
+        if len(self._members[entity]) != 1 or entity in self._ended:
             return False
         ((first, last),) = self._members[entity]
         is_unsure = self._in_whole((first, last)) not in self.detected
@@ -61,8 +97,10 @@ class Findings:
         self._merged[entity] = other
         for span in self._members.pop(entity, ()):
             self._link(span, other)
-        if spans := self._clusters.pop(entity, None):
-            self._clusters[other] = list(merge(spans, self._clusters.get(other, [])))
+        self._shown.pop(entity, None)
+        if ended := self._ended.pop(entity, None):
+            self._ended[other] = Entity(tuple(merge(ended.spans, self._spans(other))))
+        self._members.setdefault(other, set())  # so that `end_part` sees to its type
         if entity in self._types:
             self._types[other] = self._types.get(other, 0) + self._types.pop(entity)
 
@@ -73,26 +111,24 @@ class Findings:
         self.tagged.update(map(self._in_whole, spans))
 
     def end_part(self, words: int) -> None:
+        new: dict[int, list[Span]] = {entity: [] for entity in self._members}
         for span, entity in self.links.items():
-            self._clusters.setdefault(entity, []).append(self._in_whole(span))
+            new[entity].append(self._in_whole(span))
+        for entity, own in new.items():
+            if spans := self._spans(entity) + tuple(own):
+                self._ended[entity] = Entity(spans, self.type_of(entity))
+                if len(spans) > 1 or (self._singletons and spans[0] in self.detected):
+                    self._shown[entity] = self._ended[entity]
         self.links, self._start = {}, self._start + words
         self._members.clear()
 
-    def of(self, document: Document, singletons: bool) -> Document:
-        """`document` with the findings of all parts that have ended."""
-        shown = sorted(
-            (list(spans), entity)
-            for entity, spans in self._clusters.items()
-            if len(spans) > 1 or (singletons and spans[0] in self.detected)
-        )
-        types = [(*spans[0], name) for spans, entity in shown if (name := self.type_of(entity))]
-        quotations = [(first, last, self._mention_of(who)) for first, last, who in self._quotations]
-        return replace(
-            document,
-            clusters=[spans for spans, _ in shown],
-            entity_types=types if self._type_names else None,
-            quotations=quotations or None,
-        )
+    def so_far(self) -> Found:
+        """Those of all parts that have ended."""
+        tables = self._ended.copy(), self._merged.copy(), self._quotations.copy()
+        return Found(*tables, list(self._shown.values()), bool(self._type_names))
+
+    def _spans(self, entity: int) -> tuple[Span, ...]:
+        return self._ended[entity].spans if entity in self._ended else ()
 
     def _in_whole(self, span: Span) -> Span:
         return span[0] + self._start, span[1] + self._start
@@ -103,12 +139,8 @@ class Findings:
         self.links[span] = entity
         self._members[entity].add(span)
 
-    def _mention_of(self, entity: int | None) -> Span | None:
-        """None too for an entity whose mentions have all been moved to others."""
-        spans = None if entity is None else self._clusters.get(self._current(entity))
-        return spans[0] if spans else None
 
-    def _current(self, entity: int) -> int:
-        while entity in self._merged:
-            entity = self._merged[entity]
-        return entity
+def _current(entity: int, merged: dict[int, int]) -> int:
+    while entity in merged:
+        entity = merged[entity]
+    return entity

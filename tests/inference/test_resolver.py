@@ -206,6 +206,15 @@ def test_a_streams_results_build_each_mention_once_and_stay_as_they_were(resolve
         assert (late.clusters, late.text) == (whole.clusters, whole.text)
 
 
+def test_a_streams_results_share_the_clusters_that_a_part_leaves_alone(resolver):
+    stream = resolver.stream(given_mentions=True, singletons=True, threshold=99)
+    stream.feed("Mira sold her bike. ", mentions=[(0, 4)])
+    (mira,) = stream.result().clusters
+    stream.feed("Ivo bought it.", mentions=[(0, 3)])
+    first, second = stream.result().clusters
+    assert first is mira and second.name == "Ivo"
+
+
 def test_conventions_reach_each_way_of_calling(conventions_archive, resolver):
     several = coref_plugin.load(conventions_archive)
     assert (several.conventions, resolver.conventions) == (("all", "none"), ())

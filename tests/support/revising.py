@@ -32,7 +32,7 @@ def revised(*parts, fixed=(), types=None, as_tokens=False):
         findings.end_part(len(document.words))
         start += len(document.words)
     whole = tokenise(" ".join(parse(part)[0] for part in parts), find_speakers=False)
-    found = findings.of(whole, False)
+    found = findings.so_far().of(whole)
     return Result(found, findings.confidences, "en", False, tagged=findings.tagged)
 
 

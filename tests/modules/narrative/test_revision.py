@@ -279,7 +279,7 @@ def test_a_speaker_whose_only_mention_was_moved_is_unknown():
     findings.add_quotations([(0, 3)], speaker=1)
     findings.move((5, 5), 2, 0.6)
     findings.end_part(7)
-    assert findings.of(tokenise('"No," said he.'), False).quotations == [(0, 3, None)]
+    assert findings.so_far().of(tokenise('"No," said he.')).quotations == [(0, 3, None)]
 
 
 def test_a_said_that_leads_to_the_next_quotation_is_not_the_last_ones():
