@@ -17,7 +17,8 @@ from coref_plugin.text.identification import language_of
 from coref_plugin.text.spans import checked_bounds, with_text
 
 _SURE_IF_TAGGED = 0.97  # an "I" beside "said Ann" is Ann, whatever the links between them
-_ENOUGH_IF_ASKED_FOR = 0.95  # the highest default for a description, an "I" or a "you"
+_ENOUGH = 0.95
+_SHORT = 1000  # characters
 
 
 class Result:
@@ -143,9 +144,13 @@ class Result:
         return replace(self.document, clusters=sure + [[span] for span in sorted(alone)])
 
     def _default_least(self, span: Span) -> float:
-        if span[0] == span[1] and is_a(self.words[span[0]], "replaceable"):
-            return self._min_confidence
-        return min(self._min_confidence, _ENOUGH_IF_ASKED_FOR)
+        """The model's setting is for long texts, where one wrong name spoils many pronouns.
+
+        Any other mention is replaced only on request.
+        """
+        is_pronoun = span[0] == span[1] and is_a(self.words[span[0]], "replaceable")
+        is_risky = is_pronoun and len(self.text) > _SHORT
+        return self._min_confidence if is_risky else min(self._min_confidence, _ENOUGH)
 
     def _beside_her(self) -> set[Span]:
         """The hidden singletons that tell "sold her bike" from "asked her questions"."""

@@ -270,25 +270,29 @@ def test_applying_the_edits_gives_the_resolved_text():
 
 def test_an_unsure_link_is_not_acted_on():
     document = result("[1 Ada] ran. [1 She] fell. [1 She] rose.").document
-    found = Result(document, {(0, 0): 0.1, (3, 3): 0.99, (6, 6): 0.6}, "en", False, None, 0.98)
+    found = Result(document, {(0, 0): 0.1, (3, 3): 0.9, (6, 6): 0.6}, "en", False, None, 0.95)
     assert found.resolved_text() == "Ada ran. Ada fell. She rose."
     assert found.resolved_text(min_confidence=0) == "Ada ran. Ada fell. Ada rose."
     with pytest.raises(CorefError, match="from 0 to 1"):
         found.edits(min_confidence=95)
 
 
-def test_a_description_needs_less_than_a_pronoun_unless_the_caller_says():
-    document = result("[1 Acme] grew. [1 The firm] paid [1 its] debts.").document
-    found = Result(document, {(3, 4): 0.88}, "en", False, None, 0.995)
-    assert found.resolved_text(descriptions=True) == "Acme grew. Acme paid its debts."
-    assert found.resolved_text(descriptions=True, min_confidence=0.995) == found.text
+def test_by_default_a_short_text_and_a_description_need_less_than_a_long_texts_pronoun():
+    def resolved(rest, **options):
+        document = result(f"[1 Acme] grew. [1 The firm] paid [1 its] debts.{rest}").document
+        found = Result(document, {(3, 4): 0.97}, "en", False, None, 0.999)
+        return found.resolved_text(descriptions=True, **options).removesuffix(rest)
+
+    assert resolved("") == "Acme grew. Acme paid Acme's debts."
+    assert resolved(" It rained." * 100) == "Acme grew. Acme paid its debts."
+    assert resolved("", min_confidence=0.999) == "Acme grew. The firm paid its debts."
 
 
 @pytest.mark.parametrize(
     "mentions, links, resolved",
     [
         ("Ada, She, She", [1, 0.6, 1], "Ada, She, She"),
-        ("Ada, She, She", [1, 0.9, 0.85], "Ada, Ada, She"),
+        ("Ada, She, She", [1, 0.9, 0.8], "Ada, Ada, She"),
         ("Ada, Ada, She", [1, 0.1, 0.9], "Ada, Ada, Ada"),
         ("Ada Rey, Ada, She", [1, 0.1, 1], "Ada Rey, Ada, She"),
         ("She, Ada, She", [1, 0.6, 0.9], "She, Ada, Ada"),
@@ -299,7 +303,7 @@ def test_a_replacement_depends_on_each_link_to_the_name(mentions, links, resolve
     document = result(
         "[1 {}] ran. [1 {}] fell. [1 {}] rose.".format(*mentions.split(", "))
     ).document
-    found = Result(document, dict(zip(document.clusters[0], links)), "en", False, None, 0.96)
+    found = Result(document, dict(zip(document.clusters[0], links)), "en", False, None, 0.95)
     assert found.resolved_text() == "{} ran. {} fell. {} rose.".format(*resolved.split(", "))
 
 
