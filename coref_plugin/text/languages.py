@@ -9,6 +9,9 @@ from coref_plugin.errors import CorefError
 # A tokeniser remembers each word it has seen. Past this many, a new one is made.
 VOCABULARY = 100_000
 OTHER_CODES = {"no": "nb"}
+# spaCy ends a sentence at these, and no mention could then hold "Sgt. Rey" or "Rey et al. (2020)".
+_ENGLISH_ABBREVIATIONS = """Amb. Atty. Capt. Cmdr. Col. Cpl. Dept. Det. Drs. Esq. Fig. Figs. Fr. Ft.
+Hon. Insp. Lt. Maj. Mlle. Mme. Msgr. Mx. Pres. Pvt. Sgt. Sr. Supt. Vol. al. approx.""".split()
 
 
 def pipeline(language: str) -> Any:
@@ -40,6 +43,8 @@ def _pipeline(language: str) -> Any:
         blank = _blank(OTHER_CODES.get(language.lower(), language.lower()))
     except ImportError as error:
         raise CorefError(f"spaCy has no tokeniser for the language {language!r}: {error}") from None
+    for word in _ENGLISH_ABBREVIATIONS if blank.lang == "en" else ():
+        blank.tokenizer.add_special_case(word, [{"ORTH": word}])
     blank.add_pipe("sentencizer")
     return blank
 

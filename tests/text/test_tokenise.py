@@ -87,6 +87,14 @@ def test_words_cover_the_text_and_mentions_keep_their_characters(text, data):
     assert from_json(to_json(document)) == document
 
 
+@pytest.mark.parametrize(
+    "name", ["Sgt. Rey", "Lt. Col. Rey", "Ivo Rey Sr.", "Rey et al.", "Fig. 3"]
+)
+def test_an_abbreviation_in_a_name_ends_no_sentence(name):
+    sentences = tokenise(f"We saw {name} there. It rained.").sentences
+    assert sentences == [["We", "saw", *name.split(), "there", "."], ["It", "rained", "."]]
+
+
 def test_a_dash_and_the_stop_after_a_pronoun_are_words():
     words = tokenise('"No!--I;--go," said I. Charles I. met J. I. Rey.').words
     assert " ".join(words) == '" No ! — I ; — go , " said I . Charles I. met J. I. Rey .'
