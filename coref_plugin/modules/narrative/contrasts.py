@@ -1,11 +1,12 @@
 """Pairs of mentions in one segment that English keeps apart, whatever the linker thinks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from coref_plugin.document import Span
 from coref_plugin.modules.cursor import Window
+from coref_plugin.text.english.person_names import Name, gender_of, parsed
 from coref_plugin.text.english.words import ends_phrase, is_a, is_adverb, is_past
 
 _Pair = tuple[int, int]
@@ -23,6 +24,7 @@ def contrasts(window: Window, spans: Sequence[Span]) -> list[_Pair]:
         *_objects(words, starts, spans),
         *_sides(window, spans),
         *_genders(words, spans),
+        *_people(words, spans),
         *_modifiers(words, spans),
     ]
 
@@ -73,22 +75,41 @@ def _sides(window: Window, spans: Sequence[Span]) -> Iterator[_Pair]:
 
 
 def _genders(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:
-    """Who is "he" is not "she" in the next breath, but for the one person of "he or she"."""
+    """Who is "he" or "Mr. Rey" is not "she" in the next breath, but for "he or she"."""
     sides = {
-        row: is_a(words[first], "masculine")
+        row: gender == "male"
         for row, (first, last) in enumerate(spans)
-        if first == last and is_a(words[first], "masculine", "feminine")
-        if {"or", "/"}.isdisjoint(words[max(first - 1, 0) : first + 2])
+        if (gender := gender_of(words[first : last + 1]))
+        if {"or", "/"}.isdisjoint(words[max(first - 1, 0) : last + 2])
     }
     return _opposed(sides, spans)
 
 
+def _people(words: list[str], spans: Sequence[Span]) -> Iterator[_Pair]:
+    """Nor is Mr. Rey Alice, or Mr. Holm, nor Ivo Rey Jr. Ivo Rey Sr."""
+    names = {row: name for row, (a, b) in enumerate(spans) if (name := parsed(words[a : b + 1]))}
+    return (pair for pair in _near(names, spans) if _are_two(*map(names.__getitem__, pair)))
+
+
+def _are_two(name: Name, other: Name) -> bool:
+    genders = {name.usual_gender, other.usual_gender}
+    return (
+        name.rules_out(other)
+        or {name.words[-1], other.words[-1]} == {"jr", "sr"}
+        or (genders == {"male", "female"} and set(name.words).isdisjoint(other.words))
+    )
+
+
 def _opposed(sides: dict[int, bool], spans: Sequence[Span]) -> Iterator[_Pair]:
-    """The rows of `sides` that are on different ones, and begin within a breath of each other."""
-    rows = list(sides)
+    return ((row, earlier) for row, earlier in _near(sides, spans) if sides[row] != sides[earlier])
+
+
+def _near(chosen: Iterable[int], spans: Sequence[Span]) -> Iterator[_Pair]:
+    """Each two of these rows that begin within a breath of each other."""
+    rows = list(chosen)
     for at, row in enumerate(rows):
         for earlier in rows[max(at - _BREATH, 0) : at]:
-            if sides[row] != sides[earlier] and spans[row][0] - spans[earlier][0] < _BREATH:
+            if spans[row][0] - spans[earlier][0] < _BREATH:
                 yield row, earlier
 
 

@@ -22,18 +22,22 @@ _RENAMING = re.compile(
 def second_names(words: Sequence[str], spans: Collection[Span]) -> Iterator[tuple[Span, Span]]:
     """Each name that follows a "born" or a "known as", with the name that it is another for."""
     names = sorted(span for span in spans if words[span[1]][:1].isupper())
-    shortest_to = {  # not the "London" of "a tower in London, known as the Shard"
-        last: (first, last)
-        for last, first in {last: first for first, last in names}.items()
-        if not (first and is_a(words[first - 1], "preposition"))
-    }
+    firsts_to = map_reduce(names, lambda span: span[1], lambda span: span[0])
     for first, last in dict(names).items():
         if first and words[first - 1] in ("born", "née", "aka", "a.k.a.", "as", "formerly"):
             for end in range(first - 1, max(first - _REACH, -1), -1):
-                between = " ".join(map(unescaped, words[end + 1 : first]))
-                if end in shortest_to and _RENAMING.fullmatch(between):
-                    yield (first, last), shortest_to[end]
-                    break
+                if _RENAMING.fullmatch(" ".join(map(unescaped, words[end + 1 : first]))):
+                    # The first name may be a mention only together with the second.
+                    own = [(start, end) for start in firsts_to.get(end, ())]
+                    own = own or [(start, last) for start in firsts_to[last] if start <= end]
+                    if own and _is_renamed(words, own[-1][0], end):
+                        yield (first, last), own[-1]
+                        break
+
+
+def _is_renamed(words: Sequence[str], first: int, last: int) -> bool:
+    """A name, but not the "London" of "a tower in London, known as the Shard"."""
+    return words[last][:1].isupper() and not (first and is_a(words[first - 1], "preposition"))
 
 
 def uses_of_short_forms(

@@ -51,6 +51,11 @@ def test_a_second_name_is_the_same_persons(between, types, is_one):
     assert strings(result) == ["Ada Rey, May Holm"] * is_one
 
 
+def test_a_second_name_joins_a_mention_that_holds_both():
+    result = revised("[1 Ada Rey, known as [2 May]], wrote. [2 She] sang.", types=["person"] * 2)
+    assert strings(result) == ["Ada Rey, known as May, May, She"]
+
+
 def test_a_second_name_is_not_that_of_a_place_in_passing():
     assert strings(revised("[1 A tower in [2 London]], known as [3 The Shard], rose.")) == []
 
