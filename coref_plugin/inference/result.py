@@ -21,6 +21,11 @@ _ENOUGH = 0.95
 _SHORT = 1000  # characters
 
 
+def check_min_confidence(least: float | None) -> None:
+    if least is not None and not 0 <= least <= 1:
+        raise CorefError(f"min_confidence is from 0 to 1, not {least}")
+
+
 class Result:
     """The clusters of one document. A notebook shows it as marked-up text."""
 
@@ -132,8 +137,7 @@ class Result:
 
     def _without_unsure_links(self, least: float | None) -> Document:
         """A mention whose tie to the name is less sure than `least` becomes its own entity."""
-        if least is not None and not 0 <= least <= 1:
-            raise CorefError(f"min_confidence is from 0 to 1, not {least}")
+        check_min_confidence(least)
         unsure = {
             span
             for span, value in self._name_confidences.items()

@@ -251,3 +251,10 @@ def test_the_options_of_resolved_text(predict, capsys):
     assert capsys.readouterr().out == STORY + "\n"
     assert predict("chat.txt", "--speakers") == 1
     assert "--to resolved" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("least", ["95", "nan"])
+def test_a_confidence_out_of_range_is_the_commands_fault_and_no_documents(predict, capsys, least):
+    assert predict(write("a.txt", STORY), "--to", "resolved", "--min-confidence", least) == 1
+    error = capsys.readouterr().err
+    assert "from 0 to 1" in error and "skipped" not in error

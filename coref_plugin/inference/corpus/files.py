@@ -18,6 +18,7 @@ from coref_plugin.inference.corpus.prediction import Prediction
 from coref_plugin.inference.corpus.shards import write_shards
 from coref_plugin.inference.inputs import GivenCast, to_cast
 from coref_plugin.inference.loading import DEFAULT_MODEL, DEFAULT_RUNTIME
+from coref_plugin.inference.result import check_min_confidence
 from coref_plugin.text.english.resolved_text import require_english
 from coref_plugin.text.identification import AUTO
 
@@ -65,6 +66,7 @@ def predict_files(
         reading["language"] = language
     if to != "resolved" and (descriptions or speakers or min_confidence is not None):
         raise CorefError("--descriptions, --speakers and --min-confidence go with --to resolved")
+    check_min_confidence(min_confidence)
     if isinstance(cast, str | os.PathLike) and same_file(cast, output):
         raise OverwriteError(Path(cast))
     cast = to_cast(cast, reading.get("encoding"))
