@@ -83,10 +83,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--model", default="english")
+    parser.add_argument("--runtime", default="auto")
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("--thresholds", type=float, nargs="*", default=[])
     args = parser.parse_args()
-    resolver, report = coref_plugin.load(args.model), {}
+    resolver, report = coref_plugin.load(args.model, runtime=args.runtime), {}
     corpora = {"GUM": (f"{args.corpora / 'gum'}#{args.split}", "corefud")}
     if args.split == "test":
         corpora["WikiCoref"] = args.corpora / "wikicoref", "conll"
