@@ -33,6 +33,12 @@ def test_a_bundled_model_is_that_of_its_config(name, stage, limit, monkeypatch):
     assert locate(name).stat().st_size < limit
 
 
+def test_the_shallow_model_is_english_but_for_its_encoder_and_dropout(monkeypatch):
+    shallow, english = (config(f"english/{n}", monkeypatch)["model"] for n in ("shallow", "stage5"))
+    changed = {key for key in shallow if shallow[key] != english.get(key)}
+    assert changed == {"source_archive", "encoder", "context"}
+
+
 @pytest.mark.parametrize("stage", ["stage1", "without_litbank"])
 def test_the_source_for_any_fold_sees_no_litbank(stage, monkeypatch):
     assert "LITBANK" not in str(config(f"english/{stage}", monkeypatch)["train_data_path"])
