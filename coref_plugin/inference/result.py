@@ -150,7 +150,7 @@ class Result:
     def _default_least(self, span: Span) -> float:
         """The model's setting is for long texts, where one wrong name spoils many pronouns.
 
-        Any other mention is replaced only on request.
+        A description, an "I" or a "you" needs less, since the caller has asked for those.
         """
         is_pronoun = span[0] == span[1] and is_a(self.words[span[0]], "replaceable")
         is_risky = is_pronoun and len(self.text) > _SHORT

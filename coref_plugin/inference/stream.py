@@ -123,14 +123,14 @@ class _SoFar(Result):
         return list(map(self._cluster, sorted(self._found.shown)))
 
     def _cluster(self, entity: Entity) -> Cluster:
-        fed, (spans, type), known = self._fed, entity, None
-        if held := fed.clusters.get(spans[0]):
-            source, cluster = held
-            if cluster._language == self.language:  # more text may have changed the guess
-                if source is entity:
-                    return cluster
-                if spans[: len(source.spans)] == source.spans:  # not a later one, nor since merged
-                    known = cluster
+        fed, (spans, type) = self._fed, entity
+        source, known = fed.clusters.get(spans[0], (entity, None))
+        if known is None or known._language != self.language:  # more text may change the guess
+            known = None
+        elif source is entity:
+            return known
+        elif spans[: len(source.spans)] != source.spans:  # from a later result, or merged since
+            known = None
         done = len(known) if known else 0
         settings = self._confidences, type, self._cast, self.language
         known = cluster_of(spans[done:], fed.text, fed.offsets, *settings, known)

@@ -4,8 +4,6 @@ local small = import 'small.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
-local taught(data, conventions) = { data: data, conventions: conventions, taught: true };
-
 stage(
   small {
     epochs:: 10,
@@ -15,10 +13,10 @@ stage(
     trainer+: { callbacks: [{ type: 'coref_imitation', teacher: 'english', weight: 4 }] },
   },
   {
-    written: taught('written', 'ontonotes') + corpora.as_typed { weight: 50, loss_weight: 1.5 },
-    written_short: taught('written', 'ontonotes') + corpora.uncast { weight: 2 },
-    tne: taught('tne', 'gum') + corpora.as_typed { weight: 11 },
-    tne_short: taught('tne', 'ontonotes') + corpora.uncast { weight: 2 },
+    written: corpora.taught('written', 'ontonotes') + corpora.as_typed { weight: 50, loss_weight: 1.5 },
+    written_short: corpora.taught('written', 'ontonotes') + corpora.uncast { weight: 2 },
+    tne: corpora.taught('tne', 'gum') + corpora.as_typed { weight: 11 },
+    tne_short: corpora.taught('tne', 'ontonotes') + corpora.uncast { weight: 2 },
     litbank: corpora.litbank + corpora.long(1400, 300) { weight: 7 },
     litbank_short: corpora.people + corpora.short { weight: 2 },
     litbank_new_subjects: corpora.people + corpora.new_subjects { weight: 1 },
