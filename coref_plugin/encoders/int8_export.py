@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from coref_plugin.encoders import layer_stack, smoothing
 from coref_plugin.encoders.encoder import TransformerEncoder
 
-RECIPE = 5  # part of the cached file's name: raise it when the conversion changes
+RECIPE = 6  # part of the cached file's name: raise it when the conversion changes
 
 
 def _attention(
@@ -102,6 +102,7 @@ def _exported(encoder: TransformerEncoder) -> Any:
 
 @torch.inference_mode(False)
 @torch.no_grad()
+@torch.autocast("cpu", enabled=False)
 def convert(encoder: TransformerEncoder) -> bytes:
     from onnx import TensorProto
     from onnxruntime.quantization import quantize_dynamic

@@ -36,6 +36,13 @@ def test_a_damaged_cache_file_is_made_again_and_a_whole_one_is_not(cache, monkey
         assert (len(conversions), file.read_bytes()) == (count, whole)
 
 
+def test_a_conversion_under_autocast_is_the_same(tmp_path, monkeypatch):
+    with torch.autocast("cpu", torch.bfloat16):  # as when a teacher is first asked in training
+        converted = encode()
+    monkeypatch.setenv("COREF_CACHE", str(tmp_path / "other"))
+    assert torch.equal(converted, encode())
+
+
 def test_a_cache_that_cannot_be_written_only_warns(cache, caplog, monkeypatch):
     cache.write_text("a file, where a folder should be")
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "true")
