@@ -6,12 +6,16 @@ names and values, and a slim archive can leave them all out.
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
+from coref_plugin.encoders.units import Units
 from coref_plugin.errors import CorefError
+
+_Part = TypeVar("_Part", bound=nn.Module)
 
 
 class LowRank(nn.Module):
@@ -30,26 +34,31 @@ class LowRank(nn.Module):
 class Adapters(nn.ModuleDict, FromParams):
     """An update of rank `rank` for each linear map in the top `layers` of `stack`.
 
-    The keys are the layers' numbers, from 1.
+    The keys are the layers' numbers, from 1. With `prunable`, their heads and units have gates.
     """
 
-    def __init__(self, stack: Sequence[nn.Module], layers: int, rank: int = 32) -> None:
+    def __init__(
+        self, stack: Sequence[nn.Module], layers: int, rank: int = 32, prunable: bool = False
+    ) -> None:
         if not 1 <= layers <= len(stack) or rank < 1:
             raise CorefError(
                 f"lora.layers must be from 1 to {len(stack)}, and lora.rank at least 1; "
                 f"they are {layers} and {rank}"
             )
         super().__init__()
-        for number in range(len(stack) - layers + 1, len(stack) + 1):
-            self[str(number)] = nn.ModuleList(
-                LowRank(linear, rank) for linear in linears(stack[number - 1])
-            )
+        for number, layer in list(enumerate(stack, 1))[-layers:]:
+            parts = nn.ModuleList(LowRank(linear, rank) for linear in linears(layer))
+            if prunable and parts:  # a dropped layer has none
+                parts.extend([Units(layer, "heads"), Units(layer, "units")])
+            self[str(number)] = parts
 
     @contextmanager
     def applied(self, stack: Sequence[nn.Module]) -> Iterator[None]:
         with ExitStack() as hooks:
             for linear, update in self._pairs(stack):
                 hooks.enter_context(linear.register_forward_hook(update))
+            for layer, units in self._gated(stack):
+                hooks.enter_context(units.maps(layer)[-1].register_forward_pre_hook(units))
             yield
 
     @torch.no_grad()
@@ -58,11 +67,32 @@ class Adapters(nn.ModuleDict, FromParams):
         for linear, update in self._pairs(stack):
             merged = torch.addmm(linear.weight, update.up, update.down)
             linear.weight = nn.Parameter(merged, requires_grad=False)
+        for layer, units in self._gated(stack):
+            units.cut(layer)
+
+    @torch.no_grad()
+    def clear_pruned(self, stack: Sequence[nn.Module]) -> None:
+        """Zeros what no output depends on, so that it takes no room in an archive."""
+        updates = dict(self._pairs(stack))
+        for layer, units in self._gated(stack):
+            *makers, reader = units.maps(layer)
+            closed = units.scales() == 0
+            updates[reader].down.masked_fill_(closed, 0)
+            for maker in makers:
+                updates[maker].up.masked_fill_(closed[:, None], 0)
 
     def _pairs(self, stack: Sequence[nn.Module]) -> Iterator[tuple[nn.Linear, LowRank]]:
-        for number, updates in self.items():
-            yield from zip(linears(stack[int(number) - 1]), updates.children(), strict=True)
+        for number, parts in self.items():
+            yield from zip(linears(stack[int(number) - 1]), within(parts, LowRank), strict=True)
+
+    def _gated(self, stack: Sequence[nn.Module]) -> Iterator[tuple[nn.Module, Units]]:
+        for number, parts in self.items():
+            yield from ((stack[int(number) - 1], units) for units in within(parts, Units))
 
 
 def linears(network: nn.Module) -> list[nn.Linear]:
-    return [module for module in network.modules() if isinstance(module, nn.Linear)]
+    return within(network, nn.Linear)
+
+
+def within(network: nn.Module, kind: type[_Part]) -> list[_Part]:
+    return [module for module in network.modules() if isinstance(module, kind)]

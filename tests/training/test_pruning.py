@@ -1,0 +1,78 @@
+import pytest
+import tiny
+import torch
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+from allennlp.common.util import import_module_and_submodules
+
+from coref_plugin.encoders.layer_stack import find_layers
+from coref_plugin.errors import CorefError
+from coref_plugin.training import archives, pruning
+
+TRAIN = str(tiny.ROOT / "fixtures/tiny/train.jsonl")
+PRUNING = {"type": "coref_pruning", "heads": 0.67, "units": 0.5, "warm_up": 1, "steps": 40}
+
+
+def train(folder, changes=(), **options):
+    settings = {
+        "train_data_path": TRAIN,
+        "validation_data_path": None,
+        "model.encoder.layers": [-1],
+        "model.encoder.lora": {"layers": 3, "rank": 2, "prunable": True},
+        "model.encoder.trainable_layers": -1,
+        "trainer.num_epochs": 2,
+        "trainer.callbacks": [PRUNING | {"steps": 2}],
+        **dict(changes),
+    }
+    import_module_and_submodules("coref_plugin")
+    config = Params.from_file(tiny.ROOT / "fixtures/experiment.jsonnet", settings)
+    train_model(config, folder, **options)
+
+
+def widths(folder):
+    layers = find_layers(archives.load(folder / "model.tar.gz").model.encoder.transformer)
+    return [
+        (each.attention.self.key.out_features, each.output.dense.in_features) for each in layers
+    ]
+
+
+@pytest.fixture(autouse=True)
+def blocks_that_suit_the_fixture(monkeypatch):
+    monkeypatch.setitem(pruning._BLOCKS, "units", 4)
+
+
+def test_the_archive_has_the_shares_that_were_asked_for_and_a_child_keeps_them(tmp_path):
+    train(source := tmp_path / "source")
+    assert list(map(sum, zip(*widths(source)))) == [4 * 16, 48]
+    train(
+        child := tmp_path / "child", {"model.source_archive": str(source), "trainer.callbacks": []}
+    )
+    assert widths(child) == widths(source)
+
+
+def test_a_run_that_is_recovered_while_it_prunes_ends_as_an_unbroken_one(tmp_path):
+    changes = {"trainer.callbacks": [PRUNING]}
+    train(tmp_path, changes)
+    unbroken = (last := tmp_path / "model_state_e2_b0.th").rename(tmp_path / "unbroken")
+    (tmp_path / "training_state_e2_b0.th").unlink()
+    train(tmp_path, changes, recover=True)
+    torch.testing.assert_close(torch.load(last), torch.load(unbroken), rtol=0, atol=0)
+
+
+def test_the_weakest_go_in_blocks_and_no_layer_is_emptied():
+    importance = torch.tensor([[9.0, 1, 8, 7, 2, 6], [0.1, 0.4, 0.2, 0.3, -torch.inf, -torch.inf]])
+    kept = ~pruning._weakest(importance, share=0.5, block=2)
+    assert kept.int().tolist() == [[1, 0, 1, 1, 0, 1], [0, 1, 0, 1, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    "changes, cause",
+    [
+        ({"model.encoder.lora": {"layers": 3}}, "lora.prunable"),
+        ({"model.encoder.trainable_layers": 0}, "trainable_layers"),
+        ({"trainer.callbacks": [PRUNING | {"units": 50}]}, "up to 1"),
+    ],
+)
+def test_what_cannot_be_pruned_is_refused(tmp_path, changes, cause):
+    with pytest.raises(CorefError, match=cause):
+        train(tmp_path, changes)
