@@ -138,7 +138,6 @@ class DocumentState:
             seen = Place.columns(self._memory.entities.last_place).last
             idle = (self._cursor.words - len(words) - seen).tolist()
             favour -= self._absences.costs(words, inside, ids, idle)
-        favour = favour.to(spans.device)
         joins, scores, placed = self._speakers.decide(passage, window, inside, favour)
         entities = passage.ids[joins].tolist()
         if self._cursor.words != self._length:
@@ -148,7 +147,7 @@ class DocumentState:
                 signs.record(words, names, entities)
                 signs.keep(remembered)
 
-        tempered = (scores - favour) / model.confidence_temperature
+        tempered = scores / model.confidence_temperature
         confidences = _probabilities(tempered, joins).masked_fill(placed, 1.0).tolist()
         own_scores = mentions.score.tolist()
         sure = [self._given or score > 0 for score in own_scores]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import repeat
 
 import torch
 from allennlp.common import FromParams, Lazy
@@ -64,42 +65,52 @@ class Linker(nn.Module, FromParams):
 
     def forward(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
         """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`."""
-        score = self._scorer(mentions, entities)
-        chunks = [chunk.unbind(1) for chunk in pairs.split(self._pairs_at_once(pairs))]
-        if len(chunks) > 1 and torch.is_grad_enabled():
-            # The backward pass works each chunk out again, so it too holds one at a time.
-            score = partial(checkpoint, score, use_reentrant=False)
-        return torch.cat([score(*chunk) for chunk in chunks])
+        return self.scorer(mentions)(entities, *pairs.unbind(1))
 
-    def all_pairs(self, mentions: Mentions, entities: Entities) -> Tensor:
-        """(mentions, entities). Faster than `forward`, which copies both rows for each pair."""
-        score, device = self._scorer(mentions, entities), mentions.vector.device
-        rows, columns = (torch.arange(len(each), device=device) for each in (mentions, entities))
-        chunks = rows.split(max(1, self._pairs_at_once(rows) // len(columns)))
-        return torch.cat([score(chunk[:, None], columns[None]) for chunk in chunks])
+    def scorer(self, mentions: Mentions) -> Callable[[Entities, Tensor, Tensor], Tensor]:
+        """A function of entities, rows of `mentions` and rows of those entities.
+
+        The rows broadcast: a column and a row of them are faster than a list of all their pairs.
+        """
+        own = self.mention_factor(mentions.vector), self.mention_term(mentions.vector)
+        return partial(self._scores, mentions, *own)
+
+    def _scores(
+        self,
+        mentions: Mentions,
+        mention_factor: Tensor,
+        mention_term: Tensor,
+        entities: Entities,
+        mention: Tensor,
+        entity: Tensor,
+    ) -> Tensor:
+        summary = self._summarise(entities)
+        entity_factor, entity_term = self.entity_factor(summary), self.entity_term(summary)
+
+        def score(mention: Tensor, entity: Tensor) -> Tensor:
+            features = self._describe(mentions, entities, mention, entity)
+            product = _rows(mention_factor, mention) * _rows(entity_factor, entity)
+            hidden = self.product_term(product)
+            hidden += self.feature_term(self.feature_embedding(features))
+            hidden += _rows(mention_term, mention)
+            hidden += _rows(entity_term, entity)
+            return self.output(hidden.flatten(0, -2)).view(hidden.shape[:-1]).float()
+
+        size = max(1, self._pairs_at_once(mention) // entity.shape[1:].numel())
+        chunks = mention.split(size)
+        others = entity.split(size) if len(entity) == len(mention) else repeat(entity)
+        # The backward pass works each chunk out again, so it too holds one at a time.
+        recomputes = len(chunks) > 1 and torch.is_grad_enabled()
+        run = partial(checkpoint, score, use_reentrant=False) if recomputes else score
+        scores = torch.cat(list(map(run, chunks, others)))
+        if self.agreement:
+            return scores + self.agreement(mentions.vector, entities.vector)[mention, entity]
+        return scores
 
     def _pairs_at_once(self, indices: Tensor) -> int:
         in_cache = indices.is_cpu and not torch.is_grad_enabled()
         room = _CACHED_ACTIVATIONS if in_cache else _MAX_ACTIVATIONS
         return room // self.product_term.out_features
-
-    def _scorer(self, mentions: Mentions, entities: Entities) -> Callable[..., Tensor]:
-        """A function of two tensors of row numbers, which broadcast."""
-        summary = self._summarise(entities)
-        factors = self.mention_factor(mentions.vector), self.entity_factor(summary)
-        terms = self.mention_term(mentions.vector), self.entity_term(summary)
-        agreement = self.agreement(mentions.vector, entities.vector) if self.agreement else None
-
-        def score(mention: Tensor, entity: Tensor) -> Tensor:
-            features = self._describe(mentions, entities, mention, entity)
-            hidden = self.product_term(_rows(factors[0], mention) * _rows(factors[1], entity))
-            hidden += self.feature_term(self.feature_embedding(features))
-            hidden += _rows(terms[0], mention)
-            hidden += _rows(terms[1], entity)
-            scores = self.output(hidden.flatten(0, -2)).view(hidden.shape[:-1]).float()
-            return scores if agreement is None else scores + agreement[mention, entity]
-
-        return score
 
     def _summarise(self, entities: Entities) -> Tensor:
         if not self._history:

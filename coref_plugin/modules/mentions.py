@@ -1,6 +1,7 @@
 """Mentions and entities as tables of tensors, one row each."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import torch
@@ -30,11 +31,17 @@ class Rows:
         return len(self._tensors()[0])
 
     def __getitem__(self, rows: Tensor | slice) -> Self:
-        return type(self)(*(tensor[rows] for tensor in self._tensors()))
+        """`rows` are row numbers, and no mask."""
+        if isinstance(rows, slice):
+            return type(self)(*(tensor[rows] for tensor in self._tensors()))
+        return type(self)(*(tensor.index_select(0, rows) for tensor in self._tensors()))
 
     def __add__(self, other: Self) -> Self:
-        pairs = zip(self._tensors(), other._tensors(), strict=True)
-        return type(self)(*(torch.cat(pair) for pair in pairs))
+        return self.cat([self, other])
+
+    @classmethod
+    def cat(cls, tables: Sequence[Self]) -> Self:
+        return cls(*map(torch.cat, zip(*(table._tensors() for table in tables), strict=True)))
 
     def detach(self) -> Self:
         return type(self)(*(tensor.detach() for tensor in self._tensors()))
@@ -44,7 +51,7 @@ class Rows:
         return type(self)(*(t.new_zeros(count, *t.shape[1:]) for t in self._tensors()))
 
     def _tensors(self) -> list[Tensor]:
-        return [getattr(self, column.name) for column in fields(self)]
+        return list(vars(self).values())
 
 
 @dataclass

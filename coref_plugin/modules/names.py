@@ -7,8 +7,7 @@ have it again. In a novel one wrong link then draws more, until two entities sha
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-import torch
-from torch import Tensor
+import numpy
 
 from coref_plugin.document import Span
 from coref_plugin.modules.string_match import is_name
@@ -24,7 +23,7 @@ class Names:
         self._uses: defaultdict[Name, Counter[int]] = defaultdict(Counter)
         self._common: set[str] = set()  # one-word mentions in lower case, so that "He" is no name
 
-    def votes(self, words: list[str], spans: Sequence[Span], entities: list[int]) -> Tensor:
+    def votes(self, words: list[str], spans: Sequence[Span], entities: list[int]) -> numpy.ndarray:
         """(spans, entities): 1 for the owner of a settled name.
 
         Any other name gives -1 to each owner whose settled names have nothing to do with it:
@@ -32,7 +31,7 @@ class Names:
         """
         owners = self._owners()
         column_of = {entity: column for column, entity in enumerate(entities)}
-        votes = torch.zeros(len(spans), len(entities))
+        votes = numpy.zeros((len(spans), len(entities)))
         for row, (first, last) in enumerate(spans):
             name = tuple(words[first : last + 1])
             if name in owners:

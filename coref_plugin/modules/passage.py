@@ -2,14 +2,15 @@
 
 A slot is a place for an entity. Those in memory have the first slots, and then each mention has
 one for the entity that it may start. Given the slot that each mention joins, the state of every
-entity at every step is known, and all pairs can be scored together.
+entity at every step is known, and all pairs can be scored together. States are numbered as slots
+are: those in memory, and then the one that each mention leaves its entity in.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 from coref_plugin.modules import string_match
@@ -18,6 +19,7 @@ from coref_plugin.modules.linker import Linker
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Entities, Mentions, Place
 
+_EMPTY = -1  # the state of a slot that holds no entity
 _APART = 50.0  # far beyond the linker's logits, and below what a speaker or a cast settles
 
 
@@ -47,122 +49,115 @@ class Passage:
         """Rows of a mention and of an earlier one, whose entity `decide` does not let it join."""
         self.ids = torch.cat([memory.ids, Place.columns(mentions.place).number])
         """The id of the entity in each slot."""
-        old_or_blank = memory.entities + memory.entities.blank(1)
-        # Sketches are wide, so they are copied only for the states that are asked for.
-        self._old_sketches = old_or_blank.sketch
-        self._old_or_blank = replace(old_or_blank, sketch=self._old_sketches[:, :0])
-        self._sketches = string_match.sketch(mentions.keys)
+        self._old_or_blank = memory.entities + memory.entities.blank(1)
+        sketches = string_match.sketch(mentions.keys)
+        self._buckets = sketches.sum(0).nonzero().squeeze(1)  # the few that these mentions fill
+        self._sketches = sketches.index_select(1, self._buckets)
 
     def scores(self, joins: Tensor) -> Tensor:
         """(mentions, slots): each mention against each entity as it stood just before it.
 
         `joins` is the slot of each mention. A slot that holds no entity yet scores -inf.
         """
-        owners, live = self._candidates(joins)
-        states = self._memory.entities + self._states(joins)
-        pairs = live.nonzero()
-        scores = self._score(states, pairs)
-        table = scores.new_full((len(joins) * len(self.ids),), -torch.inf)
-        cells = pairs[:, 0] * len(self.ids) + owners[pairs[:, 1]]
-        return table.index_copy(0, cells, scores).view(len(joins), -1)
+        current = self._current(joins.cpu().numpy())[:-1]
+        cells = numpy.flatnonzero(current != _EMPTY)
+        pairs = self._sent(numpy.stack([cells // len(self.ids), current.take(cells)], axis=1))
+        scores = self._linker(self._mentions, self._all_states(joins), pairs)
+        table = scores.new_full((current.size,), -torch.inf).index_copy(
+            0, self._sent(cells), scores
+        )
+        return table.view(current.shape) + self._offsets[:, None]
 
-    def decide(self, favour: Tensor | float = 0.0) -> tuple[Tensor, Tensor]:
-        """The slots that greedy left-to-right linking picks, and the scores behind them.
+    @torch.no_grad()
+    def decide(self, favour: ArrayLike = 0.0) -> tuple[Tensor, Tensor]:
+        """The slots that greedy left-to-right linking picks, and the `scores` behind them.
 
         Guess all choices, score as if they had been made, choose again, and repeat until nothing
         changes. A choice depends on earlier ones alone, so each round settles at least one
         more, and the result is exactly that of a loop. It takes a few rounds, and so
         a few waits for the device, however many mentions there are.
 
-        `favour` is added to the (mentions, slots) scores.
+        `favour` is on the host, and is added to the (mentions, slots) scores only to choose.
         """
-        old, count, device = self._old, len(self._mentions), self.ids.device
-        guess = numpy.arange(old, old + count)
-        joins = torch.from_numpy(guess).to(device)
+        old, count = self._old, len(self._mentions)
+        score = self._linker.scorer(self._mentions)
+        offsets, rows = self._offsets.cpu().numpy()[:, None], numpy.arange(count)
+        favour = numpy.asarray(favour, numpy.float32) + offsets
         # By state, not by slot. A score stands for as long as the same mentions make its state.
-        known = self._offsets.new_zeros(count, old + count)
-        stale = numpy.ones((count, count), dtype=bool)
+        known = numpy.full((count, old + count + 1), -numpy.inf, numpy.float32)
+        stale = numpy.zeros(known.shape, bool)
+        stale[:, old:_EMPTY] = True
         if old:
-            untouched = self._linker.all_pairs(self._mentions, self._memory.entities)
-            known[:, :old] = untouched + self._offsets[:, None]
+            everyone = self._sent(rows[:, None]), self._sent(numpy.arange(old)[None])
+            known[:, :old] = score(self._memory.entities, *everyone).cpu().numpy()
+        guess = old + rows
         while True:
-            # The bookkeeping stays on the host, so that a round waits only for its choices.
-            owners, live = self._candidates(torch.from_numpy(guess))
-            wanted = live[:, old:].numpy() & stale
-            if wanted.any():
-                needed = numpy.flatnonzero(wanted.any(0))
-                rows = torch.from_numpy(needed).to(device)
-                pairs = torch.from_numpy(numpy.argwhere(wanted[:, needed])).to(device)
-                fresh = self._score(self._states(joins, rows), pairs)
-                known[pairs[:, 0], rows[pairs[:, 1]] + old] = fresh
-                stale &= ~wanted
-            current = known.where(live.to(device), -torch.inf)  # at most one state a slot
-            scores = torch.full_like(known, -torch.inf)
-            scores.scatter_reduce_(1, owners.to(device).expand_as(known), current, "amax")
-            scores += favour
-            best, choices = self._allowed(scores, guess).max(dim=1)
-            revised = numpy.array(_follow(choices.where(best > 0, -1).tolist(), old))
+            # Flat places in `known`, where an empty slot falls in the spare last column.
+            cells = self._current(guess)[:-1] + rows[:, None] * known.shape[1]
+            if len(wanted := cells[stale.take(cells)]):
+                mention, maker = numpy.divmod(wanted - old, known.shape[1])
+                needed = numpy.bincount(guess[maker], minlength=old + count)[guess] > 0
+                states = self._states(self._sent(guess), self._sent(rows[needed]))
+                fresh = score(states, self._sent(mention), self._sent(needed.cumsum()[maker] - 1))
+                known.put(wanted, fresh.cpu().numpy())
+                stale.put(wanted, False)
+            scores = known.take(cells)
+            revised = self._choose(scores + favour, guess)
             if (revised == guess).all():
-                return joins, scores
+                return self._sent(guess), self._sent(scores + offsets)
             regrouped = numpy.tril((guess[:, None] == guess) != (revised[:, None] == revised))
-            stale |= regrouped.any(1) | (revised != guess)
-            guess, joins = revised, torch.from_numpy(revised).to(device)
+            stale[:, old:_EMPTY] |= regrouped.any(1) | (revised != guess)
+            guess = revised
 
+    @torch.no_grad()
     def memory_after(self, joins: Tensor) -> Memory:
         """Detached, so that no gradient flows from one passage into an earlier one."""
-        with torch.no_grad():
-            owners, live = _lifetimes(joins, self._old)
-            rows = live[-1].nonzero().squeeze(1)
-            old, new = rows[rows < self._old], rows[rows >= self._old] - self._old
-            states = self._memory.entities[old] + self._states(joins, new)
-            return Memory(states, self.ids[owners[rows]])
+        last = self._current(joins.cpu().numpy())[-1]
+        slots = last.argsort()[(last == _EMPTY).sum() :]
+        return Memory(self._all_states(joins)[self._sent(last[slots])], self.ids[self._sent(slots)])
 
-    def _allowed(self, scores: Tensor, joins: numpy.ndarray) -> Tensor:
-        if not self.apart:
-            return scores
-        later, earlier = numpy.array(self.apart).T
-        allowed = scores.clone()
-        allowed[later, joins[earlier]] -= _APART
-        return allowed
+    def _choose(self, scores: numpy.ndarray, guess: numpy.ndarray) -> numpy.ndarray:
+        if self.apart:
+            later, earlier = zip(*self.apart)
+            scores[later, guess.take(earlier)] -= _APART
+        choices = numpy.where(scores.max(1) > 0, scores.argmax(1), -1)
+        return numpy.array(_follow(choices.tolist(), self._old))
 
-    def _candidates(self, joins: Tensor) -> tuple[Tensor, Tensor]:
-        """The slot of each state, and (mentions, states): whether the mention may join it."""
-        owners, live = _lifetimes(joins, self._old)
-        if self._texts is None:
-            return owners, live[:-1]
-        texts = self._texts.to(joins.device)
-        return owners, live[:-1] & (texts[:, None] == texts)
+    def _current(self, joins: numpy.ndarray) -> numpy.ndarray:
+        """(mentions + 1, slots): each slot's state just before each mention, and after the last."""
+        old, rows = self._old, numpy.arange(len(joins))
+        made = numpy.full((len(joins) + 1, len(self.ids)), _EMPTY)
+        made[0, :old] = numpy.arange(old)
+        made[rows + 1, joins] = old + rows
+        current = numpy.maximum.accumulate(made)
+        if self._texts is not None:
+            texts = self._texts.cpu().numpy()
+            current[:-1][texts[:, None] != texts] = _EMPTY
+        return current
 
-    def _states(self, joins: Tensor, rows: Tensor | slice = slice(None)) -> Entities:
-        """The entity of each mention in `rows`, just after that mention has joined it."""
-        mentions = self._mentions
-        slots = joins.clamp(max=self._old)
-        before = self._old_or_blank[slots]
-        members = (joins[:, None] == joins).tril()  # (mentions, mentions)
-        vector, weight = self._gate(mentions.vector, before, members)
-        size = before.size + members.sum(1)
-        sketch = self._old_sketches[slots[rows]] + members[rows].float() @ self._sketches
-        last = mentions[rows]
+    def _all_states(self, joins: Tensor) -> Entities:
+        rows = torch.arange(len(joins), device=joins.device)
+        return self._memory.entities + self._states(joins, rows)
+
+    def _states(self, joins: Tensor, rows: Tensor) -> Entities:
+        """The entity of each mention in `rows`, just after that mention has joined it.
+
+        Of the mentions that join one slot, `rows` has all or none.
+        """
+        mentions, joins = self._mentions[rows], joins[rows]
+        before = self._old_or_blank[joins.clamp(max=self._old)]
+        members = (joins[:, None] == joins).float().tril()  # (rows, rows)
+        vector, weight = self._gate(mentions.vector, before, members.bool())
+        size = before.size + members.sum(1).long()
+        counts = (members @ self._sketches.index_select(0, rows)).float()
+        sketch = before.sketch.scatter_add_(1, self._buckets.expand_as(counts), counts)
         return Entities(
-            vector[rows], weight[rows], size[rows], last.vector, last.place, last.keys, sketch
+            vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch
         )
 
-    def _score(self, states: Entities, pairs: Tensor) -> Tensor:
-        """(pairs,) for (pairs, 2) mentions and states."""
-        return self._linker(self._mentions, states, pairs) + self._offsets[pairs[:, 0]]
-
-
-def _lifetimes(joins: Tensor, old: int) -> tuple[Tensor, Tensor]:
-    """The slot of each state (those in memory, then `_states`), and when it is the current one.
-
-    The second is (mentions + 1, states): just before each mention, and after the last.
-    """
-    made = torch.arange(-old, len(joins), device=joins.device)  # by which mention
-    owners = torch.cat([made[:old] + old, joins])
-    steps = torch.arange(len(joins) + 1, device=joins.device)[:, None]
-    replaces = (joins[:, None] == owners) & (steps[:-1] > made)
-    replaced = steps[:-1].where(replaces, len(joins)).amin(0)
-    return owners, (made < steps) & (steps <= replaced)
+    def _sent(self, array: numpy.ndarray) -> Tensor:
+        """To the device. The bookkeeping stays on the host, where a small step costs least."""
+        return torch.from_numpy(array).to(self.ids.device)
 
 
 def _follow(choices: list[int], old: int) -> list[int]:

@@ -8,6 +8,7 @@ Each member of a given cast is a participant too, for whom its aliases stand.
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy
 import torch
 from torch import Tensor
 
@@ -93,7 +94,7 @@ class Speakers:
         return ordered, scores.new_tensor([labels[span] for span in ordered])
 
     def decide(
-        self, passage: Passage, window: Window, spans: Sequence[Span], favour: Tensor
+        self, passage: Passage, window: Window, spans: Sequence[Span], favour: numpy.ndarray
     ) -> tuple[Tensor, Tensor, Tensor]:
         """As `Passage.decide`, and which of the mentions the constraints have placed."""
         if not (self._entities or self._cast):
@@ -105,7 +106,7 @@ class Speakers:
         slots, undecided = self._slots(found, ids[:old], labelled=bool(window.labels))
         if undecided:
             # The model may know who they are: "This is my sister." "I am Ana."
-            joins, _ = passage.decide(favour + _constraints(found, slots, old).to(favour))
+            joins, _ = passage.decide(favour + _constraints(found, slots, old))
             guesses = joins.tolist()
             for name, row in undecided.items():
                 slot = guesses[row]
@@ -113,8 +114,7 @@ class Speakers:
                 taken = slot in slots.values() or ids[slot] == self._listener
                 taken |= any(each.participant or name in each.others for each in earlier)
                 slots[name] = old + row if taken else slot
-        constraints = _constraints(found, slots, old).to(favour)
-        joins, scores = passage.decide(favour + constraints)
+        joins, scores = passage.decide(favour + _constraints(found, slots, old))
 
         for name, slot in slots.items():
             if (entity := self._entity_of(name)) is not None:
@@ -127,7 +127,7 @@ class Speakers:
             yous = [slot for each, slot in zip(found, joins.tolist()) if each.is_you]
             self._listener = ids[yous[-1]] if yous else self._listener
         placed = torch.tensor([bool(each.participant) for each in found], device=joins.device)
-        return joins, scores - constraints, placed
+        return joins, scores, placed
 
     def _references(self, window: Window, spans: Sequence[Span]) -> list[Reference]:
         pair = self._parties if len(self._parties) == 2 else ()
@@ -180,9 +180,9 @@ class Speakers:
         return entities
 
 
-def _constraints(found: list[Reference], slots: dict[str, int], old: int) -> Tensor:
+def _constraints(found: list[Reference], slots: dict[str, int], old: int) -> numpy.ndarray:
     """(mentions, slots), to add to the scores. A row that is all negative starts an entity."""
-    table = torch.zeros(len(found), old + len(found))
+    table = numpy.zeros((len(found), old + len(found)))
     for row, each in enumerate(found):
         if each.participant in slots:
             table[row] = -_CERTAIN

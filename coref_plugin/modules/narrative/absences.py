@@ -9,8 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import log2
 
-import torch
-from torch import Tensor
+import numpy
 
 from coref_plugin.document import Span
 from coref_plugin.text.english.person_names import gender_of, parsed
@@ -30,7 +29,7 @@ class Absences:
 
     def costs(
         self, words: list[str], spans: Sequence[Span], entities: list[int], idle: list[int]
-    ) -> Tensor:
+    ) -> numpy.ndarray:
         """(spans, entities), to take from the scores. `idle` is in words, for those in memory."""
         names = {word.lower() for word in words if word[:1].isupper()}
         cost = _COST * min(len(idle) / _CROWD, 1)
@@ -40,7 +39,7 @@ class Absences:
                 if names.isdisjoint(self._names[entity]):
                     costs[column] = cost * log2(away / _AWAY)
         pays = [not (a == b and is_a(words[a], "masculine", "feminine")) for a, b in spans]
-        return torch.tensor(pays)[:, None] * torch.tensor(costs)
+        return numpy.outer(pays, costs)
 
     def record(self, words: list[str], spans: Sequence[Span], entities: Sequence[int]) -> None:
         for (first, last), entity in zip(spans, entities, strict=True):

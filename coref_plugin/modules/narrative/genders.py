@@ -6,8 +6,7 @@ An entity's vector is a mean, so over a novel one wrong link makes the next more
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
+import numpy
 
 from coref_plugin.document import Span
 from coref_plugin.text.english.person_names import Name, gender_of, parsed
@@ -24,7 +23,7 @@ class Genders:
         self._genders: defaultdict[int, Counter[str]] = defaultdict(Counter)
         self._titles: defaultdict[int, Counter[Name]] = defaultdict(Counter)
 
-    def bars(self, words: list[str], spans: Sequence[Span], entities: list[int]) -> Tensor:
+    def bars(self, words: list[str], spans: Sequence[Span], entities: list[int]) -> numpy.ndarray:
         """(spans, entities), to add to the scores. Titled names can rule each other out too.
 
         `entities` ends with the one that each span may start.
@@ -38,7 +37,7 @@ class Genders:
             for title, count in self._titles.get(entity, Counter()).most_common(1):
                 if count >= _SIGNS_TO_SETTLE:
                     titled[column] = title
-        table = torch.zeros(len(spans), len(entities))
+        table = numpy.zeros((len(spans), len(entities)))
         started: defaultdict[str, list[int]] = defaultdict(list)
         for row, (first, last) in enumerate(spans):
             mention = words[first : last + 1]
