@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import accumulate, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
+import numpy
 import torch
-from more_itertools import constrained_batches
+from more_itertools import constrained_batches, split_into
 from torch import Tensor
 
 from coref_plugin._util.heap import trim_heap
@@ -33,6 +35,7 @@ from coref_plugin.text.english.person_names import without_ending
 _INT8_BATCH = 512
 _CPU_BATCH = 2048
 _ACCELERATOR_BATCH = 16384
+_PASSAGE_MENTIONS = 160  # of several documents; its tables grow with their square
 _TRIM_EVERY = 4000  # words of one document
 
 
@@ -65,6 +68,19 @@ class _Scanned(NamedTuple):
 
     encoded: EncodedSegment
     scored: tuple[Tensor, Tensor] | None
+
+
+class _Detected(NamedTuple):
+    """A window that is ready to be linked."""
+
+    state: "DocumentState"
+    window: Window
+    mentions: Mentions
+    spans: list[Span]
+    """Counted through the document. `inside` and `names` count from the window's first word."""
+    inside: list[Span]
+    names: list[Span]
+    favour: numpy.ndarray
 
 
 class DocumentState:
@@ -116,68 +132,91 @@ class DocumentState:
         is_needless = self._given and not model.joint
         return _Scanned(encoded, None if is_needless else model.score_spans(encoded))
 
-    def step(self, window: Window, scanned: _Scanned) -> None:
-        """Detect, link, update, evict."""
-        model = self._model
+    def detect(self, window: Window, scanned: _Scanned) -> _Detected:
+        """The window's mentions, and what the rules say of their links."""
+        model, words, start = self._model, window.segment.words, self._cursor.words
         window = self._speakers.meet(window)
-        mentions = self._detect(window, scanned)
-        if self._cursor.words % _TRIM_EVERY < len(window.segment.words):
+        ids = self._memory.ids.tolist() if self._memory else []
+        spans, scores = self._spans(window, scanned)
+        ids += range(self._cursor.mentions, self._cursor.mentions + len(spans))
+        mentions = model.describe(window, scanned.encoded, self._cursor, spans, scores)
+        if self._cursor.words % _TRIM_EVERY < len(words):
             trim_heap()
-        if not len(mentions):
-            return
-        passage = model.passage(mentions, self._memory, self._threshold)
-        place, words = Place.columns(mentions.place), window.segment.words
-        spans = torch.stack([place.first, place.last], dim=1) - (self._cursor.words - len(words))
-        inside = spans.clamp(max=len(words) - 1).tolist()  # a given mention may run past the end
+        inside = [(a, min(b, len(words) - 1)) for a, b in spans]  # a given one may run past the end
         names = [without_ending(words, span) for span in inside] if model.narrative else inside
-        passage.apart = contrasts(window, inside) if model.narrative else ()
-        ids = passage.ids.tolist()
         favour = model.name_bonus * self._names.votes(words, names, ids)
         favour += self._genders.bars(words, inside, ids) if self._genders else 0
         if self._absences and self._memory:
-            seen = Place.columns(self._memory.entities.last_place).last
-            idle = (self._cursor.words - len(words) - seen).tolist()
+            idle = (start - Place.columns(self._memory.entities.last_place).last).tolist()
             favour -= self._absences.costs(words, inside, ids, idle)
-        joins, scores, placed = self._speakers.decide(passage, window, inside, favour)
+        in_whole = [(start + first, start + last) for first, last in spans]
+        return _Detected(self, window, mentions, in_whole, inside, names, favour)
+
+    def stands_alone(self, window: Window) -> bool:
+        """Whether this is all of the document, and no participant has to be followed through it."""
+        return len(window.segment.words) == self._length and not self._speakers.are_known()
+
+    def link(self, texts: Sequence[_Detected]) -> None:
+        """Link, update, evict. The first is this state's; all stand alone if there are more."""
+        model, own = self._model, texts[0]
+        sizes = [len(each.spans) for each in texts]
+        mentions = Mentions.cat([each.mentions for each in texts])
+        numbers = torch.repeat_interleave(torch.tensor(sizes)) if texts[1:] else None
+        passage = model.passage(mentions, self._memory, self._threshold, numbers)
+        passage.apart = [
+            (start + later, start + earlier)
+            for each, start in zip(texts, accumulate(sizes, initial=0))
+            for later, earlier in (contrasts(each.window, each.inside) if model.narrative else ())
+        ]
+        favour = torch.block_diag(*(torch.from_numpy(each.favour) for each in texts)).numpy()
+        joins, scores, placed = self._speakers.decide(passage, own.window, own.inside, favour)
         entities = passage.ids[joins].tolist()
         if self._cursor.words != self._length:
             self._memory = model.eviction(passage.memory_after(joins), self._cursor.subwords)
             remembered = set(self._memory.ids.tolist())
             for signs in filter(None, [self._names, self._genders, self._absences]):
-                signs.record(words, names, entities)
+                signs.record(own.window.segment.words, own.names, entities)
                 signs.keep(remembered)
 
         tempered = scores / model.confidence_temperature
         confidences = _probabilities(tempered, joins).masked_fill(placed, 1.0).tolist()
-        own_scores = mentions.score.tolist()
-        sure = [self._given or score > 0 for score in own_scores]
-        keeps_all = model.nested_repeats or self._given
-        dropped = set() if keeps_all else repeats(words, inside, entities, own_scores)
         head = model.entity_types
         types = head(mentions.vector).cpu().numpy() if head else repeat(None)
-        found = zip(place.first.tolist(), place.last.tolist())
-        for row, values in enumerate(zip(found, entities, confidences, sure, types)):
+        links = zip(entities, confidences, mentions.score.tolist(), types)
+        for each, rows in zip(texts, split_into(links, sizes), strict=True):
+            each.state._keep(each, *zip(*rows, strict=True))
+
+    def _keep(
+        self,
+        found: _Detected,
+        entities: Sequence[int],
+        confidences: Sequence[float],
+        scores: Sequence[float],
+        types: Sequence[Any],
+    ) -> None:
+        words, keeps_all = found.window.segment.words, self._model.nested_repeats or self._given
+        dropped = set() if keeps_all else repeats(words, found.inside, entities, scores)
+        sure = [self._given or score > 0 for score in scores]
+        for row, values in enumerate(zip(found.spans, entities, confidences, sure, types)):
             if row not in dropped:
                 self._findings.add(*values)
 
-    def _detect(self, window: Window, scanned: _Scanned) -> Mentions:
-        """The window's mentions, in text order."""
-        model, cursor, encoded = self._model, self._cursor, scanned.encoded
+    def _spans(self, window: Window, scanned: _Scanned) -> tuple[list[Span], Tensor | None]:
+        """The window's mentions, in text order, and their s_m."""
+        model = self._model
         if scanned.scored is None:
-            return model.describe(window, encoded, cursor, window.gold)
+            return window.gold, None
         spans, scores = scanned.scored
         if self._given:
             # The link scores were learned beside s_m, and are too low without it. A given span is
             # a mention, though, so one that the detector doubts or cannot see scores 0.
-            scores = (same_spans(window.gold, spans) * scores.relu()).sum(1)
-            return model.describe(window, encoded, cursor, window.gold, scores)
-        kept = model.prune(encoded, scores, self._mention_threshold)
+            return window.gold, (same_spans(window.gold, spans) * scores.relu()).sum(1)
+        kept = model.prune(scanned.encoded, scores, self._mention_threshold)
         if model.narrative and not model.nested_repeats:
             kept = kept[
                 without_asides(window.segment.words, spans[kept].tolist(), scores[kept].tolist())
             ]
-        found = self._speakers.mentions(window, spans, scores, kept)
-        return model.describe(window, encoded, cursor, *found)
+        return self._speakers.mentions(window, spans, scores, kept)
 
 
 def resolve(
@@ -223,12 +262,28 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
     for batch, scanned in (runtime.ahead if runtime else map)(encode, batches):
         to_link = [(job[1], window) for job, window in batch if window]
         with torch.inference_mode(), _precision(model), _one_thread() if runtime else nullcontext():
-            for (state, window), each in zip(to_link, scanned, strict=True):
-                state.step(window, each)
+            _link(state.detect(window, each) for (state, window), each in zip(to_link, scanned))
         for (document, state), window in batch:
             if window is None:
                 state.end(document)
                 yield document, state
+
+
+def _link(detected: Iterable[_Detected]) -> None:
+    """Short documents share a passage: linking takes as many steps for a sentence as for a page.
+
+    Any other window is linked before the next is asked for, which needs its memory.
+    """
+    short = []
+    for each in filter(attrgetter("spans"), detected):
+        if each.state.stands_alone(each.window):
+            short.append(each)
+        else:
+            each.state.link([each])
+    for texts in constrained_batches(
+        short, _PASSAGE_MENTIONS, get_len=lambda each: len(each.spans), strict=False
+    ):
+        texts[0].state.link(texts)
 
 
 @contextmanager

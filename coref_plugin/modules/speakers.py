@@ -97,7 +97,7 @@ class Speakers:
         self, passage: Passage, window: Window, spans: Sequence[Span], favour: numpy.ndarray
     ) -> tuple[Tensor, Tensor, Tensor]:
         """As `Passage.decide`, and which of the mentions the constraints have placed."""
-        if not (self._entities or self._cast):
+        if not self.are_known():
             joins, scores = passage.decide(favour)
             return joins, scores, torch.zeros_like(joins, dtype=torch.bool)
         found = self._references(window, spans)
@@ -134,6 +134,9 @@ class Speakers:
         found, words = references(window, spans, self._entities, pair), window.segment.words
         members = (self._cast.member(words[first : last + 1]) for first, last in spans)
         return [Reference(name, is_name=True) if name else r for name, r in zip(members, found)]
+
+    def are_known(self) -> bool:
+        return bool(self._entities or self._cast)
 
     def holds(self, entity: int) -> bool:
         """Whether this is a participant's entity."""
