@@ -9,7 +9,7 @@ from torch import Tensor, nn
 _ONEDNN = (
     torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 )
-_FEWEST_ROWS = 256  # below it, building the kernel costs more than it saves
+_FEWEST_PRODUCTS = 2**22  # below it, building and calling the kernel costs more than it saves
 _SIZES_AN_OCTAVE = 8  # oneDNN builds and keeps a kernel for each shape
 
 
@@ -18,10 +18,11 @@ class Dense(nn.Linear):
         count = input.numel() // self.in_features
         predicts = not (torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"))
         is_plain = input.is_cpu and input.dtype == torch.float32
-        if not (_ONEDNN and predicts and is_plain and count >= _FEWEST_ROWS):
+        is_large = input.numel() * self.out_features >= _FEWEST_PRODUCTS
+        if not (_ONEDNN and predicts and is_plain and is_large):
             return super().forward(input)
         rows = input.reshape(count, self.in_features)
-        if spare := -count % (2 ** (count.bit_length() - 1) // _SIZES_AN_OCTAVE):
+        if spare := -count % max(2 ** (count.bit_length() - 1) // _SIZES_AN_OCTAVE, 1):
             rows = torch.cat([rows, rows[:spare]])
         output = torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, "none", [], "")
         return output[:count].view(*input.shape[:-1], self.out_features)

@@ -4,6 +4,7 @@ import torch
 from allennlp.common import Registrable
 from torch import Tensor, nn
 
+from coref_plugin.modules.dense import Dense
 from coref_plugin.modules.features import bucket
 from coref_plugin.modules.span_embedder import EncodedSegment, SpanEmbedder
 from coref_plugin.modules.span_rescoring import SpanRescorer
@@ -62,9 +63,9 @@ class BiaffineDetector(MentionDetector):
     ) -> None:
         super().__init__()
         self.ends = nn.Sequential(
-            nn.Linear(word_dim, hidden_size),
+            Dense(word_dim, hidden_size),
             nn.GELU(),
-            nn.Linear(hidden_size, 2 * product_size + 2),
+            Dense(hidden_size, 2 * product_size + 2),
         )
         self.width = nn.Parameter(torch.linspace(2, -3, _WIDTH_BUCKETS) + _PRIOR_LOGIT)
         self.rivals = SpanRescorer(span_dim, hidden_size // 2) if rivals else None

@@ -7,20 +7,21 @@ import torch
 from torch import Tensor
 
 from coref_plugin.errors import CorefError
-from coref_plugin.modules.mentions import Place
-from coref_plugin.modules.string_match import LAST_WORD, WHOLE
+from coref_plugin.modules import string_match
+from coref_plugin.modules.mentions import Entities, Mentions, Place
 
 
 def bucket(counts: Tensor, buckets: int) -> Tensor:
     """0 to 4 have a bucket each; then 5-7, 8-15, 16-31 and so on."""
-    return torch.bucketize(counts, _bounds(buckets, counts.device))
+    table = _bucket_of(buckets, counts.device)
+    return table.index_select(0, counts.clamp(0, len(table) - 1).flatten()).view_as(counts)
 
 
 @cache
-def _bounds(buckets: int, device: torch.device) -> Tensor:
-    """The largest count in each bucket but the last."""
-    bounds = [0, 1, 2, 3, 4] + [2**power - 1 for power in range(3, buckets - 3)]
-    return torch.tensor(bounds, device=device)
+def _bucket_of(buckets: int, device: torch.device) -> Tensor:
+    """For each count, up to the first in the last bucket."""
+    counts = range(2 ** (buckets - 4) + 1)
+    return torch.tensor([min(count, count.bit_length() + 2) for count in counts], device=device)
 
 
 def _nesting(later: Place, earlier: Place) -> Tensor:
@@ -52,21 +53,30 @@ class PairFeatures:
                 known = ", ".join([*_OF_PLACES, STRING_MATCH])
                 raise CorefError(f"no linker feature is called {name!r}; there are: {known}")
         self._features = [feature for name, feature in _OF_PLACES.items() if name in names]
-        self.string_match = STRING_MATCH in names
-        self.dim = sum(size for size, _ in self._features) + 2 * self.string_match
+        self._string_match = STRING_MATCH in names
+        self.dim = (
+            sum(size for size, _ in self._features) + string_match.OVERLAP_DIM * self._string_match
+        )
 
     def __call__(
-        self, places: Tensor, keys: Tensor, earlier_places: Tensor, earlier_keys: Tensor
-    ) -> Tensor:
-        """(..., dim). The leading dimensions of the two mentions broadcast."""
-        later, earlier = Place.columns(places), Place.columns(earlier_places)
-        shape = torch.broadcast_tensors(later.first, earlier.first)[0].shape
-        columns = torch.zeros(*shape, self.dim, device=places.device)
-        offset = 0
-        for size, feature in self._features:
-            columns.scatter_(-1, offset + feature(later, earlier)[..., None], 1.0)
-            offset += size
-        if self.string_match:
-            columns[..., -1] = keys[..., WHOLE] == earlier_keys[..., WHOLE]
-            columns[..., -2] = keys[..., LAST_WORD].abs() == earlier_keys[..., LAST_WORD].abs()
-        return columns
+        self, mentions: Mentions, entities: Entities
+    ) -> Callable[[Tensor, Tensor], Tensor]:
+        """A function from rows of the two, which broadcast, to (pairs, dim).
+
+        Whole tables take fewer and faster steps than a list of pairs would.
+        """
+        later = Place(*mentions.place.T.contiguous())
+        earlier = Place(*entities.last_place.T[:, :, None])
+        values = [feature(later, earlier).flatten() for _, feature in self._features]
+        overlap = string_match.overlap(mentions.keys, entities) if self._string_match else None
+
+        def describe(mention: Tensor, entity: Tensor) -> Tensor:
+            cells = (entity * len(mentions) + mention).flatten()
+            columns = rest = torch.zeros(len(cells), self.dim, device=cells.device)
+            for (size, _), table in zip(self._features, values, strict=True):
+                rest = rest.scatter_(1, table.index_select(0, cells)[:, None], 1.0)[:, size:]
+            if overlap is not None:
+                rest.copy_(overlap.flatten(1).index_select(1, cells).T)
+            return columns
+
+        return describe

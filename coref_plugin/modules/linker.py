@@ -9,7 +9,6 @@ from allennlp.common import FromParams, Lazy
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
-from coref_plugin.modules import string_match
 from coref_plugin.modules.agreement import Agreement
 from coref_plugin.modules.dense import Dense
 from coref_plugin.modules.dropout import RowDropout
@@ -46,14 +45,14 @@ class Linker(nn.Module, FromParams):
         super().__init__()
         self._history = history
         self._features = PairFeatures(features or ["pieces"])
-        feature_dim = self._features.dim + string_match.OVERLAP_DIM * self._features.string_match
+        feature_dim = self._features.dim
         entity_dim = 2 * span_dim + _SIZE_BUCKETS if history else span_dim
         product_size = product_size or (span_dim if history else None)
         self.feature_embedding = _narrowing(feature_dim, feature_size)
         self.mention_factor = _narrowing(span_dim, product_size)
         self.entity_factor = _narrowing(entity_dim, product_size)
-        self.mention_term = nn.Linear(span_dim, hidden_size)
-        self.entity_term = nn.Linear(entity_dim, hidden_size, bias=False)
+        self.mention_term = Dense(span_dim, hidden_size)
+        self.entity_term = Dense(entity_dim, hidden_size, bias=False)
         self.product_term = Dense(product_size or span_dim, hidden_size, bias=False)
         self.feature_term = Dense(feature_size or feature_dim, hidden_size, bias=False)
         if not feature_size:
@@ -84,17 +83,16 @@ class Linker(nn.Module, FromParams):
         mention: Tensor,
         entity: Tensor,
     ) -> Tensor:
-        summary = self._summarise(entities)
+        summary, describe = self._summarise(entities), self._features(mentions, entities)
         entity_factor, entity_term = self.entity_factor(summary), self.entity_term(summary)
 
         def score(mention: Tensor, entity: Tensor) -> Tensor:
-            features = self._describe(mentions, entities, mention, entity)
             product = _rows(mention_factor, mention) * _rows(entity_factor, entity)
             hidden = self.product_term(product)
-            hidden += self.feature_term(self.feature_embedding(features))
             hidden += _rows(mention_term, mention)
             hidden += _rows(entity_term, entity)
-            return self.output(hidden.flatten(0, -2)).view(hidden.shape[:-1]).float()
+            features = self.feature_embedding(describe(mention, entity))
+            return self.output(self.feature_term(features).add_(hidden.flatten(0, -2))).float()
 
         size = max(1, self._pairs_at_once(mention) // entity.shape[1:].numel())
         chunks = mention.split(size)
@@ -102,7 +100,7 @@ class Linker(nn.Module, FromParams):
         # The backward pass works each chunk out again, so it too holds one at a time.
         recomputes = len(chunks) > 1 and torch.is_grad_enabled()
         run = partial(checkpoint, score, use_reentrant=False) if recomputes else score
-        scores = torch.cat(list(map(run, chunks, others)))
+        scores = torch.cat(list(map(run, chunks, others))).view(len(mention), *entity.shape[1:])
         if self.agreement:
             return scores + self.agreement(mentions.vector, entities.vector)[mention, entity]
         return scores
@@ -118,22 +116,10 @@ class Linker(nn.Module, FromParams):
         size = nn.functional.one_hot(bucket(entities.size - 1, _SIZE_BUCKETS), _SIZE_BUCKETS)
         return torch.cat([entities.vector, entities.last_vector, 4.0 * size], dim=1)
 
-    def _describe(
-        self, mentions: Mentions, entities: Entities, mention: Tensor, entity: Tensor
-    ) -> Tensor:
-        keys = _rows(mentions.keys, mention)
-        earlier = _rows(entities.last_place, entity), _rows(entities.last_keys, entity)
-        columns = [self._features(_rows(mentions.place, mention), keys, *earlier)]
-        if self._features.string_match:
-            columns.append(
-                string_match.overlap(keys, entities.sketch, entity, entities.size[entity])
-            )
-        return torch.cat(columns, dim=-1)
-
 
 def _rows(table: Tensor, numbers: Tensor) -> Tensor:
     return table.index_select(0, numbers.flatten()).unflatten(0, numbers.shape)
 
 
 def _narrowing(input_dim: int, size: int | None) -> nn.Module:
-    return nn.Linear(input_dim, size) if size else nn.Identity()
+    return Dense(input_dim, size) if size else nn.Identity()

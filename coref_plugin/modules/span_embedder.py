@@ -8,6 +8,7 @@ from allennlp.common import FromParams
 from torch import Tensor, nn
 
 from coref_plugin.encoders.segmenter import Segment
+from coref_plugin.modules.dense import Dense
 
 _EXACT_WIDTHS = 30
 # Emoji and invisible characters. Corpora have too few for a model to learn that they are no part of
@@ -55,7 +56,7 @@ class SpanEmbedder(nn.Module, FromParams):
         full_size = 3 * input_dim + feature_size
         self._output_dim = projection_size or full_size
         self.projection = (
-            nn.Sequential(nn.Linear(full_size, projection_size), nn.LayerNorm(projection_size))
+            nn.Sequential(Dense(full_size, projection_size), nn.LayerNorm(projection_size))
             if projection_size
             else nn.Identity()
         )

@@ -10,9 +10,11 @@ from zlib import crc32
 import torch
 from torch import Tensor
 
+from coref_plugin.modules.mentions import Entities
+
 BUCKETS = 2048
 _NAMED = 1  # the bucket that counts mentions ending in a name; bucket 0 is for padding
-OVERLAP_DIM = 10
+OVERLAP_DIM = 12
 _WORDS = 6  # from the front of a mention, where English and its kin have the head
 WHOLE, LAST_WORD, FIRST_WORD = 0, 1, 2
 KEYS = FIRST_WORD + _WORDS
@@ -53,27 +55,30 @@ def sketch(mention_keys: Tensor) -> Tensor:
     return counts.scatter_(1, _bucket(mention_keys), 1.0)
 
 
-def overlap(mention_keys: Tensor, sketches: Tensor, entity: Tensor, size: Tensor) -> Tensor:
-    """(..., OVERLAP_DIM) for mentions' keys and row numbers in `sketches`, which broadcast."""
-    keys = mention_keys.movedim(-1, 0).contiguous()  # sums over a short last dimension are slow
-    counts = sketches.take(entity * BUCKETS + _bucket(keys))  # (keys, ...)
-    seen = counts.clamp(max=1) * (keys != 0)
-    words, words_seen = keys[FIRST_WORD:], seen[FIRST_WORD:]
-    named = sketches[entity, _NAMED].clamp(max=1).expand_as(counts[0])
-    shared_names = (words_seen * (words < 0)).sum(0)
+def overlap(mention_keys: Tensor, entities: Entities) -> Tensor:
+    """(OVERLAP_DIM, entities, mentions)."""
+    keys = mention_keys.T.contiguous()  # sums over a short last dimension are slow
+    last_keys, buckets = entities.last_keys[:, :, None], _bucket(keys).flatten()
+    counts = entities.sketch.index_select(1, buckets).unflatten(1, keys.shape)
+    seen = counts.clamp(max=1)  # (entities, keys, mentions)
+    is_word, in_name = (keys[FIRST_WORD:] != 0).float(), (keys[FIRST_WORD:] < 0).float()
+    named = entities.sketch[:, _NAMED, None].clamp(max=1)
+    shared_names = (seen[:, FIRST_WORD:] * in_name).sum(1)
     columns = [
-        named,
-        named * (keys[LAST_WORD] < 0) * (1 - seen[LAST_WORD]),  # the names clash
-        seen[WHOLE],
-        counts[WHOLE] / size,
-        counts[WHOLE].clamp(max=20).log1p() / 2,
-        seen[LAST_WORD],
-        seen[FIRST_WORD],
-        words_seen.sum(0) / (words != 0).sum(0),
+        (keys[LAST_WORD].abs() == last_keys[:, LAST_WORD].abs()).float(),
+        (keys[WHOLE] == last_keys[:, WHOLE]).float(),
+        named.expand_as(shared_names),
+        named * (keys[LAST_WORD] < 0) * (1 - seen[:, LAST_WORD]),  # the names clash
+        seen[:, WHOLE],
+        counts[:, WHOLE] / entities.size[:, None],
+        counts[:, WHOLE].clamp(max=20).log1p() / 2,
+        seen[:, LAST_WORD],
+        seen[:, FIRST_WORD],
+        (seen[:, FIRST_WORD:] * is_word).sum(1) / is_word.sum(0),
         shared_names.clamp(max=2),
-        ((words < 0).sum(0) - shared_names).clamp(max=2),  # names that the entity never had
+        (in_name.sum(0) - shared_names).clamp(max=2),  # names that the entity never had
     ]
-    return torch.stack(columns).movedim(0, -1)
+    return torch.stack(columns)
 
 
 def _bucket(mention_keys: Tensor) -> Tensor:
