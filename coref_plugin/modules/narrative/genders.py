@@ -31,12 +31,12 @@ class Genders:
         columns: defaultdict[str, list[int]] = defaultdict(list)
         titled: dict[int, Name] = {}
         for column, entity in enumerate(entities):
-            for gender, count in self._genders.get(entity, Counter()).most_common(1):
-                if 2 * count - self._genders[entity].total() >= _SIGNS_TO_SETTLE:
+            if genders := self._genders.get(entity):
+                gender = max(genders, key=genders.__getitem__)
+                if 2 * genders[gender] - genders.total() >= _SIGNS_TO_SETTLE:
                     columns[gender].append(column)
-            for title, count in self._titles.get(entity, Counter()).most_common(1):
-                if count >= _SIGNS_TO_SETTLE:
-                    titled[column] = title
+            if (titles := self._titles.get(entity)) and max(titles.values()) >= _SIGNS_TO_SETTLE:
+                titled[column] = max(titles, key=titles.__getitem__)
         table = numpy.zeros((len(spans), len(entities)))
         started: defaultdict[str, list[int]] = defaultdict(list)
         for row, (first, last) in enumerate(spans):

@@ -22,11 +22,11 @@ class _Record:
 
     @property
     def name(self) -> Name:
-        return self.names.most_common(1)[0][0]
+        return max(self.names, key=self.names.__getitem__)
 
     @property
     def phrase(self) -> Phrase:
-        return self.phrases.most_common(1)[0][0]
+        return max(self.phrases, key=self.phrases.__getitem__)
 
     @property
     def gender(self) -> str:

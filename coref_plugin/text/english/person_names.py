@@ -39,8 +39,10 @@ class Name(NamedTuple):
 
 def parsed(mention: Sequence[str]) -> Name | None:
     """The name that is all of a mention, but for "poor" or "my dear" before it."""
-    last = next((word for word in reversed(mention) if word not in _ENDINGS), "")
-    return _parsed(tuple(mention)) if last[:1].isupper() else None
+    for word in reversed(mention):
+        if word not in _ENDINGS:
+            return _parsed(tuple(mention)) if word[:1].isupper() else None
+    return None
 
 
 @lru_cache(maxsize=2**12)
