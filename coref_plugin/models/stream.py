@@ -157,7 +157,7 @@ class DocumentState:
         return len(window.segment.words) == self._length and not self._speakers.are_known()
 
     def link(self, texts: Sequence[_Detected]) -> None:
-        """Link, update, evict. The first is this state's; all stand alone if there are more."""
+        """Link, update, evict: for this state's window, or for several that each stand alone."""
         model, own = self._model, texts[0]
         sizes = [len(each.spans) for each in texts]
         mentions = Mentions.cat([each.mentions for each in texts])
@@ -260,9 +260,9 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
         strict=False,
     )
     for batch, scanned in (runtime.ahead if runtime else map)(encode, batches):
-        to_link = [(job[1], window) for job, window in batch if window]
+        to_link = zip(((job[1], window) for job, window in batch if window), scanned, strict=True)
         with torch.inference_mode(), _precision(model), _one_thread() if runtime else nullcontext():
-            _link(state.detect(window, each) for (state, window), each in zip(to_link, scanned))
+            _link(state.detect(window, each) for (state, window), each in to_link)
         for (document, state), window in batch:
             if window is None:
                 state.end(document)

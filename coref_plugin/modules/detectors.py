@@ -73,8 +73,9 @@ class BiaffineDetector(MentionDetector):
 
     def forward(self, segment: EncodedSegment, spans: Tensor, embed: SpanEmbedder) -> Tensor:
         ends = self.ends(segment.vectors).float()
-        opening, closing, opens, closes = ends.split([self._size, self._size, 1, 1], dim=1)
-        table = _rotate(opening) @ _rotate(closing).T / self._size**0.25 + opens + closes.T
+        sides, opens, closes = ends.split([2 * self._size, 1, 1], dim=1)
+        opening, closing = _rotate(sides.unflatten(1, (2, -1))).unbind(1)
+        table = opening / self._size**0.25 @ closing.T + opens + closes.T
         first, last = spans.unbind(1)
         cells = segment.first_row[first] * len(table) + segment.last_row[last]
         widths = self.width.index_select(0, bucket(last - first, _WIDTH_BUCKETS))
@@ -87,8 +88,9 @@ class BiaffineDetector(MentionDetector):
 
 
 def _rotate(rows: Tensor) -> Tensor:
-    real, imaginary = rows.chunk(2, dim=1)
-    speeds = torch.logspace(0, -3, real.size(1), device=rows.device)
-    angles = torch.arange(len(rows), device=rows.device)[:, None] * speeds
+    """`rows` is (words, sides, size)."""
+    real, imaginary = rows.chunk(2, dim=2)
+    speeds = torch.logspace(0, -3, real.size(2), device=rows.device)
+    angles = torch.arange(len(rows), device=rows.device)[:, None, None] * speeds
     cos, sin = angles.cos(), angles.sin()
-    return torch.cat([real * cos - imaginary * sin, real * sin + imaginary * cos], dim=1)
+    return torch.cat([real * cos - imaginary * sin, real * sin + imaginary * cos], dim=2)

@@ -45,7 +45,7 @@ STRING_MATCH = "spelling"
 
 
 class PairFeatures:
-    """One-hot columns for the features that are named."""
+    """Columns for the features that are named: one-hot for places, and then the string match."""
 
     def __init__(self, names: Sequence[str]) -> None:
         for name in names:
@@ -54,16 +54,15 @@ class PairFeatures:
                 raise CorefError(f"no linker feature is called {name!r}; there are: {known}")
         self._features = [feature for name, feature in _OF_PLACES.items() if name in names]
         self._string_match = STRING_MATCH in names
-        self.dim = (
-            sum(size for size, _ in self._features) + string_match.OVERLAP_DIM * self._string_match
-        )
+        self.dim = sum(size for size, _ in self._features)
+        self.dim += string_match.OVERLAP_DIM * self._string_match
 
     def __call__(
         self, mentions: Mentions, entities: Entities
     ) -> Callable[[Tensor, Tensor], Tensor]:
         """A function from rows of the two, which broadcast, to (pairs, dim).
 
-        Whole tables take fewer and faster steps than a list of pairs would.
+        Each feature is an (entities, mentions) table, which takes fewer steps than a list of pairs.
         """
         later = Place(*mentions.place.T.contiguous())
         earlier = Place(*entities.last_place.T[:, :, None])

@@ -20,6 +20,7 @@ from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Entities, Mentions, Place
 
 _EMPTY = -1  # the state of a slot that holds no entity
+_ENTITIES_AT_ONCE = 512  # bounds the tables of features where nothing is evicted
 _APART = 50.0  # far beyond the linker's logits, and below what a speaker or a cast settles
 
 
@@ -87,15 +88,19 @@ class Passage:
         known = numpy.full((count, old + count + 1), -numpy.inf, numpy.float32)
         stale = numpy.zeros(known.shape, bool)
         stale[:, old:_EMPTY] = True
-        if old:
-            everyone = self._sent(rows[:, None]), self._sent(numpy.arange(old)[None])
-            known[:, :old] = score(self._memory.entities, *everyone).cpu().numpy()
+        for start in range(0, old, _ENTITIES_AT_ONCE):
+            block = slice(start, min(start + _ENTITIES_AT_ONCE, old))
+            entities = self._memory.entities[block]
+            everyone = self._sent(rows[:, None]), self._sent(numpy.arange(len(entities))[None])
+            known[:, block] = score(entities, *everyone).cpu().numpy()
         guess = old + rows
         while True:
             # Flat places in `known`, where an empty slot falls in the spare last column.
             cells = self._current(guess)[:-1] + rows[:, None] * known.shape[1]
             if len(wanted := cells[stale.take(cells)]):
-                mention, maker = numpy.divmod(wanted - old, known.shape[1])
+                mention, maker = numpy.divmod(
+                    wanted - old, known.shape[1]
+                )  # `maker` made the state
                 needed = numpy.bincount(guess[maker], minlength=old + count)[guess] > 0
                 states = self._states(self._sent(guess), self._sent(rows[needed]))
                 fresh = score(states, self._sent(mention), self._sent(needed.cumsum()[maker] - 1))
@@ -113,7 +118,7 @@ class Passage:
     def memory_after(self, joins: Tensor) -> Memory:
         """Detached, so that no gradient flows from one passage into an earlier one."""
         last = self._current(joins.cpu().numpy())[-1]
-        slots = last.argsort()[(last == _EMPTY).sum() :]
+        slots = last.argsort()[(last == _EMPTY).sum() :]  # those in use, in the order of states
         return Memory(self._all_states(joins)[self._sent(last[slots])], self.ids[self._sent(slots)])
 
     def _choose(self, scores: numpy.ndarray, guess: numpy.ndarray) -> numpy.ndarray:
@@ -125,11 +130,10 @@ class Passage:
 
     def _current(self, joins: numpy.ndarray) -> numpy.ndarray:
         """(mentions + 1, slots): each slot's state just before each mention, and after the last."""
-        old, rows = self._old, numpy.arange(len(joins))
-        made = numpy.full((len(joins) + 1, len(self.ids)), _EMPTY)
-        made[0, :old] = numpy.arange(old)
-        made[rows + 1, joins] = old + rows
-        current = numpy.maximum.accumulate(made)
+        current = numpy.full((len(joins) + 1, len(self.ids)), _EMPTY)
+        current[:, : self._old] = numpy.arange(self._old)
+        for row, slot in enumerate(joins.tolist()):
+            current[row + 1 :, slot] = self._old + row
         if self._texts is not None:
             texts = self._texts.cpu().numpy()
             current[:-1][texts[:, None] != texts] = _EMPTY
@@ -146,10 +150,10 @@ class Passage:
         """
         mentions, joins = self._mentions[rows], joins[rows]
         before = self._old_or_blank[joins.clamp(max=self._old)]
-        members = (joins[:, None] == joins).float().tril()  # (rows, rows)
-        vector, weight = self._gate(mentions.vector, before, members.bool())
-        size = before.size + members.sum(1).long()
-        counts = (members @ self._sketches.index_select(0, rows)).float()
+        members = (joins[:, None] == joins).tril()  # (rows, rows)
+        vector, weight = self._gate(mentions.vector, before, members)
+        size = before.size + members.sum(1)
+        counts = (members.float() @ self._sketches.index_select(0, rows)).float()
         sketch = before.sketch.scatter_add_(1, self._buckets.expand_as(counts), counts)
         return Entities(
             vector, weight, size, mentions.vector, mentions.place, mentions.keys, sketch

@@ -136,6 +136,7 @@ class Speakers:
         return [Reference(name, is_name=True) if name else r for name, r in zip(members, found)]
 
     def are_known(self) -> bool:
+        """Whether there is any participant, and so any constraint."""
         return bool(self._entities or self._cast)
 
     def holds(self, entity: int) -> bool:

@@ -1,6 +1,7 @@
 import json
 import math
 from dataclasses import replace
+from unittest.mock import Mock
 
 import _jsonnet
 import pytest
@@ -158,6 +159,20 @@ def test_batches_across_documents_change_nothing(fixture_archive, runtime, devic
     together = clusters(model, documents)
     assert together == [clusters(model, [document])[0] for document in documents]
     assert all(together[:5])
+
+
+@pytest.mark.parametrize("threshold", [0.0, -20.0])
+def test_short_documents_share_a_passage_and_nothing_else(monkeypatch, threshold):
+    model = tiny.model(narrative=True)
+    documents = [replace(tiny.story(3, seed), speakers=None) for seed in range(4)]
+    documents.insert(2, tiny.story(4))  # its speakers need a passage of their own
+    options = Options(given_mentions=True, singletons=True, threshold=threshold)
+    alone = [next(model.resolve([document], options)) for document in documents]
+    monkeypatch.setattr(model, "passage", Mock(wraps=model.passage))
+    for found, expected in zip(model.resolve(documents, options), alone, strict=True):
+        assert found.document == expected.document
+        assert found.confidences == pytest.approx(expected.confidences, abs=1e-5)
+    assert model.passage.call_count == 2
 
 
 @pytest.mark.parametrize("device", DEVICES)

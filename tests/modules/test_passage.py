@@ -63,7 +63,8 @@ def loop(model, mentions):
 
 @pytest.mark.parametrize("preset", ["fast", "paper"])
 @torch.no_grad()
-def test_batches_equal_a_plain_loop(preset):
+def test_batches_equal_a_plain_loop(preset, monkeypatch):
+    monkeypatch.setattr("coref_plugin.modules.passage._ENTITIES_AT_ONCE", 2)
     keys = {"eviction": {}, "name_bonus": 0, "encoder": {"segment_length": 40}}
     model = tiny.model(preset, **keys).eval()
     document = tiny.story(14)
