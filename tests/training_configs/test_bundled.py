@@ -33,9 +33,10 @@ def test_a_bundled_model_is_that_of_its_config(name, stage, limit, monkeypatch):
     assert locate(name).stat().st_size < limit
 
 
-def test_the_shallow_model_is_english_but_for_its_encoder_and_dropout(monkeypatch):
-    shallow, english = (config(f"english/{n}", monkeypatch)["model"] for n in ("shallow", "stage5"))
-    changed = {key for key in shallow if shallow[key] != english.get(key)}
+@pytest.mark.parametrize("name", ["shallow", "pruned"])
+def test_a_faster_model_is_english_but_for_its_encoder_and_dropout(name, monkeypatch):
+    faster, english = (config(f"english/{n}", monkeypatch)["model"] for n in (name, "stage5"))
+    changed = {key for key in faster if faster[key] != english.get(key)}
     assert changed == {"source_archive", "encoder", "context"}
 
 
