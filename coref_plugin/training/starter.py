@@ -9,7 +9,8 @@ from typing import Any
 
 from coref_plugin import formats
 from coref_plugin._util.files import AnyPath, atomic_write
-from coref_plugin.archive.unpacking import lasting_name
+from coref_plugin.archive.contents import Stored
+from coref_plugin.archive.unpacking import lasting_name, unpacked
 from coref_plugin.errors import CorefError
 from coref_plugin.training.adapt import data
 from coref_plugin.training.adapt.history import History
@@ -39,7 +40,7 @@ experiment(
 ) + {{
   // A bar and a line an epoch. Without this, AllenNLP's whole log is shown.
   type: 'coref_quiet',
-}}
+{inherited}}}
 """
 
 
@@ -63,6 +64,7 @@ def init(
         raise CorefError(f"{config} exists already: name another file with -o, or remove it")
     if reading.get("text_column"):
         raise CorefError("a table holds no annotation to train on")
+    inherited = _inherited(source) if source else ""
     documents = data.read(train, reading)
     if dev is None:
         train, dev = (config.with_suffix(f".{name}.jsonl") for name in ("train", "dev"))
@@ -92,5 +94,23 @@ def init(
     quoted = {key: json.dumps(value) for key, value in values.items()}
     name = shlex.quote(" ".join(str(config).splitlines()))
     with atomic_write(config) as file:
-        file.write(_TEMPLATE.format(config=name, library=_LIBRARY, preset=preset, **quoted))
+        plain = {"config": name, "library": _LIBRARY, "preset": preset, "inherited": inherited}
+        file.write(_TEMPLATE.format(**plain, **quoted))
     return config
+
+
+def _inherited(source: AnyPath) -> str:
+    """Lines of config for the parts that a source may have, and that no preset has."""
+    with unpacked(source) as folder:
+        model = Stored(folder).config["model"]
+    parts = {
+        # With no settings of their own, so that those of the user's files hold.
+        "conventions": dict.fromkeys(model.get("conventions") or (), {}),
+        "default_conventions": model.get("default_conventions"),
+        "entity_types": model.get("entity_types"),
+    }
+    lines = [f"    {key}: {json.dumps(value)},\n" for key, value in parts.items() if value]
+    if agreement := (model.get("linker") or {}).get("agreement"):
+        lines.append(f"    linker+: {{ agreement: {json.dumps(agreement)} }},\n")
+    heading = "  // What the source has besides the preset.\n"
+    return f"{heading}  model+: {{\n{''.join(lines)}  }},\n" if lines else ""

@@ -8,6 +8,8 @@ from allennlp import commands
 
 from coref_plugin import CorefError
 from coref_plugin._util.jsonnet import evaluate
+from coref_plugin.archive.contents import Stored
+from coref_plugin.archive.unpacking import unpacked
 from coref_plugin.cli.main import main
 
 TRAIN = str(tiny.ROOT / "fixtures/tiny/train.jsonl")
@@ -36,6 +38,23 @@ def test_the_config_trains_and_shows_a_line_an_epoch(config, monkeypatch, capsys
     assert "Beginning training" in (config.parent.parent / "run/out.log").read_text()
     logging.getLogger().handlers.clear()
     assert main(["predict", TRAIN, "--model", "run/model.tar.gz", "-o", "out.jsonl"]) == 0
+
+
+def test_a_config_from_english_has_every_part_of_it(tmp_path):
+    config = tmp_path / "a.jsonnet"
+    assert main(["init", TRAIN, "-o", str(config), "--preset", "tuned", "--source", "english"]) == 0
+    with unpacked("english") as folder:
+        ours, theirs = evaluate(config)["model"], Stored(folder).config["model"]
+    for key in "linker", "entity_types", "detector", "span_embedder", "default_conventions":
+        assert ours[key] == theirs[key]
+    assert ours["encoder"]["lora"] == theirs["encoder"]["lora"]
+    assert ours["conventions"] == {name: {} for name in theirs["conventions"]}
+
+
+def test_a_missing_source_is_named_before_anything_is_written(tmp_path, capsys):
+    assert main(["init", TRAIN, "-o", str(tmp_path / "a.jsonnet"), "--source", "nowhere"]) == 1
+    assert "'nowhere' does not exist" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
 
 
 def test_it_replaces_nothing(config, capsys):
