@@ -43,7 +43,7 @@ class _Learner:
 
     def loss(self, windows: list[tuple[Window, EncodedSegment]], is_last: bool) -> Tensor:
         found = [self._detect(*pair) for pair in windows]
-        mentions = reduce(add, (part for part, _ in found))
+        mentions = Mentions.cat([part for part, _ in found])
         loss = reduce(add, (part for _, part in found))
         if len(mentions):
             texts = self._texts.numbers(mentions)

@@ -98,9 +98,8 @@ class Passage:
             # Flat places in `known`, where an empty slot falls in the spare last column.
             cells = self._current(guess)[:-1] + rows[:, None] * known.shape[1]
             if len(wanted := cells[stale.take(cells)]):
-                mention, maker = numpy.divmod(
-                    wanted - old, known.shape[1]
-                )  # `maker` made the state
+                # `maker` is the mention that made the state.
+                mention, maker = numpy.divmod(wanted - old, known.shape[1])
                 needed = numpy.bincount(guess[maker], minlength=old + count)[guess] > 0
                 states = self._states(self._sent(guess), self._sent(rows[needed]))
                 fresh = score(states, self._sent(mention), self._sent(needed.cumsum()[maker] - 1))
