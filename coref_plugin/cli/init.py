@@ -14,12 +14,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", default="config.jsonnet", help="default: %(default)s")
     parser.add_argument("--preset", choices=PRESETS, default="fast", help="default: %(default)s")
-    parser.add_argument("--source", metavar="ARCHIVE", help="a model of that preset to continue")
+    parser.add_argument("--source", metavar="ARCHIVE", help="a model to continue from")
+    parser.add_argument(
+        "--encoder-folder", metavar="DIR", help="a slim source's encoder, instead of the hub's"
+    )
     add_input_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    options = {"preset": args.preset, "source": args.source} | input_options(args)
+    options = input_options(args) | {
+        name: getattr(args, name) for name in ("preset", "source", "encoder_folder")
+    }
     config = shlex.quote(str(init(args.train, args.dev, args.output, **options)))
     print(f"To train: allennlp train {config} -s runs/first --include-package coref_plugin")
     return 0

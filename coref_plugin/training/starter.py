@@ -9,9 +9,11 @@ from typing import Any
 
 from coref_plugin import formats
 from coref_plugin._util.files import AnyPath, atomic_write
+from coref_plugin._util.progress import quiet_libraries
 from coref_plugin.archive.contents import Stored
 from coref_plugin.archive.unpacking import lasting_name, unpacked
 from coref_plugin.errors import CorefError
+from coref_plugin.training import sources
 from coref_plugin.training.adapt import data
 from coref_plugin.training.adapt.history import History
 
@@ -27,20 +29,28 @@ local preset = import '{library}/{preset}.libsonnet';
 experiment(
   preset {{
     epochs:: {epochs},
-    // Also: encoder_name, trainable_layers, width, learning_rate and encoder_learning_rate.
-    // For a language other than English: encoder_name:: 'FacebookAI/xlm-roberta-base',
-  }},
+{settings}  }},
   {reader},
   {train},
   {dev},
-  // An archive of the same preset to continue from, or null to start from the encoder alone.
+  // An archive of the same network to continue from, or null to start from the encoder alone.
   source={source},
   // Whether your files mark entities that are mentioned once.
   singletons={singletons},
 ) + {{
   // A bar and a line an epoch. Without this, AllenNLP's whole log is shown.
   type: 'coref_quiet',
-{inherited}}}
+}}
+"""
+_SETTINGS = """\
+    // Also: encoder_name, trainable_layers, width, learning_rate and encoder_learning_rate.
+    // For a language other than English: encoder_name:: 'FacebookAI/xlm-roberta-base',
+"""
+_NETWORK = """\
+    // Also: trainable_layers, learning_rate and encoder_learning_rate.
+    // The source's network takes the place of the preset's.
+    model: {{
+{}    }},
 """
 
 
@@ -51,6 +61,7 @@ def init(
     *,
     preset: str = "fast",
     source: AnyPath | None = None,
+    encoder_folder: AnyPath | None = None,
     **reading: Any,
 ) -> Path:
     """`reading` takes the keys of a dataset reader. No file that exists is replaced.
@@ -64,8 +75,10 @@ def init(
         raise CorefError(f"{config} exists already: name another file with -o, or remove it")
     if reading.get("text_column"):
         raise CorefError("a table holds no annotation to train on")
-    inherited = _inherited(source) if source else ""
+    if encoder_folder and not source:
+        raise CorefError("--encoder-folder is for a source: without one, set encoder_name")
     documents = data.read(train, reading)
+    settings = _network_of(source, preset, encoder_folder) if source else _SETTINGS
     if dev is None:
         train, dev = (config.with_suffix(f".{name}.jsonl") for name in ("train", "dev"))
         if taken := [path for path in (train, dev) if Path(path).exists()]:
@@ -94,23 +107,24 @@ def init(
     quoted = {key: json.dumps(value) for key, value in values.items()}
     name = shlex.quote(" ".join(str(config).splitlines()))
     with atomic_write(config) as file:
-        plain = {"config": name, "library": _LIBRARY, "preset": preset, "inherited": inherited}
+        plain = {"config": name, "library": _LIBRARY, "preset": preset, "settings": settings}
         file.write(_TEMPLATE.format(**plain, **quoted))
     return config
 
 
-def _inherited(source: AnyPath) -> str:
-    """Lines of config for the parts that a source may have, and that no preset has."""
+def _network_of(source: AnyPath, preset: str, encoder_folder: AnyPath | None) -> str:
+    """Lines of config that put the source's `model` in the place of the preset's."""
     with unpacked(source) as folder:
         model = Stored(folder).config["model"]
-    parts = {
-        # With no settings of their own, so that those of the user's files hold.
-        "conventions": dict.fromkeys(model.get("conventions") or (), {}),
-        "default_conventions": model.get("default_conventions"),
-        "entity_types": model.get("entity_types"),
-    }
-    lines = [f"    {key}: {json.dumps(value)},\n" for key, value in parts.items() if value]
-    if agreement := (model.get("linker") or {}).get("agreement"):
-        lines.append(f"    linker+: {{ agreement: {json.dumps(agreement)} }},\n")
-    heading = "  // What the source has besides the preset.\n"
-    return f"{heading}  model+: {{\n{''.join(lines)}  }},\n" if lines else ""
+    local = None if encoder_folder is None else os.path.abspath(encoder_folder)
+    with quiet_libraries():
+        conventions = sources.load(source, model, local).conventions.default
+    keys = sources.network(model, local, conventions)
+    if not keys.pop("singletons", True):  # the user's files decide both
+        keys.pop("mention_threshold", None)
+    del keys["encoder"]["trainable_layers"]
+    lines = {key: json.dumps(value) for key, value in keys.items()}
+    lines["encoder"] += " + { trainable_layers: $.trainable_layers }"
+    if preset == "tuned" and not keys["encoder"].get("lora"):
+        lines["encoder"] += " + { lora: { layers: $.adapted_layers, rank: $.rank } }"
+    return _NETWORK.format("".join(f"      {key}: {text},\n" for key, text in lines.items()))

@@ -5,11 +5,10 @@ import sys
 import pytest
 import tiny
 from allennlp import commands
+from allennlp.commands.train import train_model_from_file
 
 from coref_plugin import CorefError
 from coref_plugin._util.jsonnet import evaluate
-from coref_plugin.archive.contents import Stored
-from coref_plugin.archive.unpacking import unpacked
 from coref_plugin.cli.main import main
 
 TRAIN = str(tiny.ROOT / "fixtures/tiny/train.jsonl")
@@ -40,15 +39,33 @@ def test_the_config_trains_and_shows_a_line_an_epoch(config, monkeypatch, capsys
     assert main(["predict", TRAIN, "--model", "run/model.tar.gz", "-o", "out.jsonl"]) == 0
 
 
-def test_a_config_from_english_has_every_part_of_it(tmp_path):
-    config = tmp_path / "a.jsonnet"
-    assert main(["init", TRAIN, "-o", str(config), "--preset", "tuned", "--source", "english"]) == 0
-    with unpacked("english") as folder:
-        ours, theirs = evaluate(config)["model"], Stored(folder).config["model"]
-    for key in "linker", "entity_types", "detector", "span_embedder", "default_conventions":
-        assert ours[key] == theirs[key]
-    assert ours["encoder"]["lora"] == theirs["encoder"]["lora"]
-    assert ours["conventions"] == {name: {} for name in theirs["conventions"]}
+def config_from(source, folder, *options):
+    config = folder / "a.jsonnet"
+    assert main(["init", TRAIN, "-o", str(config), "--source", str(source), *options]) == 0
+    return config
+
+
+@pytest.mark.parametrize("preset", ["fast", "tuned", "paper"])
+def test_any_preset_trains_from_any_source(preset, conventions_archive, tmp_path):
+    config = config_from(conventions_archive, tmp_path, "--preset", preset)
+    train_model_from_file(config, tmp_path / "run", {"trainer.num_epochs": 1})
+    assert (tmp_path / "run/model.tar.gz").is_file()
+    logging.getLogger().handlers.clear()
+    encoder = evaluate(config)["model"]["encoder"]
+    assert encoder["lora"] == {"layers": 1, "rank": 2}
+    assert encoder["trainable_layers"] == {"fast": 0, "tuned": 6, "paper": -1}[preset]
+
+
+def test_tuned_gives_adapters_to_a_source_that_has_none(fixture_archive, tmp_path):
+    config = config_from(fixture_archive, tmp_path, "--preset", "tuned")
+    set_in(config, "rank:: 4,")
+    assert evaluate(config)["model"]["encoder"]["lora"] == {"layers": 6, "rank": 4}
+
+
+def test_the_users_files_decide_on_singletons(conventions_archive, tmp_path):
+    model = evaluate(config_from(conventions_archive, tmp_path))["model"]
+    assert model["conventions"][model["default_conventions"]] == {}
+    assert "singletons" not in model
 
 
 def test_a_missing_source_is_named_before_anything_is_written(tmp_path, capsys):

@@ -18,8 +18,9 @@ from coref_plugin.inference.loading import DEFAULT_MODEL, cuda_device
 from coref_plugin.scoring.bootstrap import paired_bootstrap
 from coref_plugin.scoring.corpus import count_pairs
 from coref_plugin.scoring.counts import Counts, summarise
+from coref_plugin.training import sources
 from coref_plugin.training.adapt import data
-from coref_plugin.training.adapt.config import Plan, frozen_encoder, jsonnet
+from coref_plugin.training.adapt.config import Plan, jsonnet
 from coref_plugin.training.adapt.history import History
 from coref_plugin.training.adapt.ordering import least_sure_first
 
@@ -104,8 +105,6 @@ def adapt(
     )
     with unpacked(model) as source:
         source_config, history = Stored(source).config, History.read(source)
-    if source_config["model"].get("type") != "incremental_coref":
-        raise CorefError(f"{model} is no incremental_coref model: adapt it with `allennlp train`")
     train, held_out, history = data.split(given, given_dev, history, seed)
     singletons = data.marks_singletons(given)
     report(f"train: {_sizes(train)}\nheld out: {_sizes(held_out)}")
@@ -186,9 +185,7 @@ def _source(name: AnyPath, config: dict[str, Any], folder: str | None, gpu: int 
     """On the device that the trainer will take."""
     import torch
 
-    from coref_plugin.archive.loading import load_as_source
-
-    model = load_as_source(name, frozen_encoder(config["encoder"], folder), folder is not None)
+    model = sources.load(name, config, folder)
     gpu = min(torch.cuda.device_count() - 1, 0) if gpu is None else gpu
     return model.cuda(gpu) if gpu >= 0 else model
 
