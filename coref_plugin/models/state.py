@@ -19,6 +19,7 @@ from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Mentions, Place
 from coref_plugin.modules.names import Names
 from coref_plugin.modules.narrative.absences import Absences
+from coref_plugin.modules.narrative.citations import with_authors_whole
 from coref_plugin.modules.narrative.contrasts import contrasts
 from coref_plugin.modules.narrative.genders import Genders
 from coref_plugin.modules.narrative.revision import Revision
@@ -81,6 +82,8 @@ class State:
         self._threshold = _chosen(own.link_threshold, model.link_threshold) + options.threshold
         singletons = _chosen(options.singletons, _chosen(own.singletons, model.singletons))
         self._given = _chosen(options.given_mentions, model.gold_mentions)
+        # Guidelines that mark singletons may count "al." among them, as GUM's do.
+        self._joins_authors = model.narrative and not _chosen(own.singletons, model.singletons)
         self._cursor = Cursor()
         self._memory: Memory | None = None
         self._names = Names()
@@ -189,6 +192,8 @@ class State:
             # The link scores were learned beside s_m, and are too low without it. A given span is
             # a mention, though, so one that the detector doubts or cannot see scores 0.
             return window.gold, (same_spans(window.gold, spans) * scores.relu()).sum(1)
+        if self._joins_authors:
+            scores = with_authors_whole(window.segment.words, spans, scores)
         kept = model.prune(scanned.encoded, scores, self._mention_threshold)
         if model.narrative and not model.nested_repeats:
             kept = kept[
