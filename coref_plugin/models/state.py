@@ -80,10 +80,11 @@ class State:
         own = model.conventions.settings(options.conventions)
         self._mention_threshold = model.mention_threshold_under(options.conventions)
         self._threshold = _chosen(own.link_threshold, model.link_threshold) + options.threshold
-        singletons = _chosen(options.singletons, _chosen(own.singletons, model.singletons))
+        marks_singletons = _chosen(own.singletons, model.singletons)
+        singletons = _chosen(options.singletons, marks_singletons)
         self._given = _chosen(options.given_mentions, model.gold_mentions)
         # Guidelines that mark singletons may count "al." among them, as GUM's do.
-        self._joins_authors = model.narrative and not _chosen(own.singletons, model.singletons)
+        self._joins_authors = model.narrative and not marks_singletons
         self._cursor = Cursor()
         self._memory: Memory | None = None
         self._names = Names()
