@@ -12,6 +12,7 @@ OTHER_CODES = {"no": "nb"}
 # spaCy ends a sentence at these, and no mention could then hold "Sgt. Rey" or "Rey et al. (2020)".
 _ENGLISH_ABBREVIATIONS = """Amb. Atty. Capt. Cmdr. Col. Cpl. Dept. Det. Drs. Esq. Fig. Figs. Fr. Ft.
 Hon. Insp. Lt. Maj. Mlle. Mme. Msgr. Mx. Pres. Pvt. Sgt. Sr. Supt. Vol. al. approx.""".split()
+_ENGLISH_PRONOUNS = ["s/he", "S/he", "S/He", "(s)he", "(S)he"]  # or "S" would be somebody's name
 
 
 def pipeline(language: str) -> Any:
@@ -43,7 +44,7 @@ def _pipeline(language: str) -> Any:
         blank = _blank(OTHER_CODES.get(language.lower(), language.lower()))
     except ImportError as error:
         raise CorefError(f"spaCy has no tokeniser for the language {language!r}: {error}") from None
-    for word in _ENGLISH_ABBREVIATIONS if blank.lang == "en" else ():
+    for word in _ENGLISH_ABBREVIATIONS + _ENGLISH_PRONOUNS if blank.lang == "en" else ():
         blank.tokenizer.add_special_case(word, [{"ORTH": word}])
     blank.add_pipe("sentencizer")
     return blank

@@ -24,6 +24,13 @@ def test_clusters(english, text, expected):
     assert [[each.text for each in cluster] for cluster in english(text).clusters] == expected
 
 
+@pytest.mark.parametrize(
+    "text", ["A student may appeal if s/he disagrees.", "S/he must bring his passport."]
+)
+def test_a_pronoun_of_either_gender_is_no_name_and_stays_whole(english, text):
+    assert english(text).resolved_text(min_confidence=0) == text
+
+
 def test_a_stream_and_a_call_read_her_alike(english):
     text, stream = "Tom saw Anna and asked her questions.", english.stream()
     stream.feed(text)

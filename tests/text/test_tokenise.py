@@ -95,6 +95,11 @@ def test_an_abbreviation_in_a_name_ends_no_sentence(name):
     assert sentences == [["We", "saw", *name.split(), "there", "."], ["It", "rained", "."]]
 
 
+@pytest.mark.parametrize("pronoun", ["s/he", "S/he", "(s)he", "(S)he"])
+def test_a_pronoun_of_either_gender_is_one_word(pronoun):
+    assert tokenise(f'"{pronoun} signs," or {pronoun}.').words.count(pronoun) == 2
+
+
 def test_a_dash_and_the_stop_after_a_pronoun_are_words():
     words = tokenise('"No!--I;--go," said I. Charles I. met J. I. Rey.').words
     assert " ".join(words) == '" No ! — I ; — go , " said I . Charles I. met J. I. Rey .'

@@ -91,6 +91,8 @@ def _is_name(text: str, span: CharSpan) -> bool:
         return False
     if len(words) == 1 and words[0] in ("US", "WHO", "IT"):
         return True
+    if is_a(text[span[0] : span[1]], "pronoun"):  # "s/he" is several tokens
+        return False
     stems = (re.sub(r"['’]\w+$", "", word) for word in words)
     if all(is_a(stem, "pronoun", "preposition", "determiner") for stem in stems):
         return False
