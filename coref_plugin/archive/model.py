@@ -35,7 +35,7 @@ class ArchivedModel(Model):
     """A model whose `encoder` is a `TransformerEncoder`. Its config takes three more keys.
 
     source_archive: an archive, a run's folder or a bundled model's name to continue from.
-    source_parts: "model" (the default) or "encoder", for the transformer alone.
+    source_parts: "model" (the default), "encoder" for the transformer, or "head" for the rest.
     slim: if true, tensors that equal the published encoder's are never written.
     """
 
@@ -53,8 +53,10 @@ class ArchivedModel(Model):
         source = params.pop("source_archive", None)
         parts = params.pop("source_parts", "model")
         slim = params.pop_bool("slim", False)
-        if parts not in ("model", "encoder"):
-            raise CorefError(f"model.source_parts is {parts!r}: it must be 'model' or 'encoder'")
+        if parts not in ("model", "encoder", "head"):
+            raise CorefError(
+                f"model.source_parts is {parts!r}: it must be 'model', 'encoder' or 'head'"
+            )
         build = partial(super().from_params, params, **extras)
         run = Path(extras["serialization_dir"]) if extras.get("serialization_dir") else None
 
@@ -63,15 +65,15 @@ class ArchivedModel(Model):
         if run and (run / BEST).exists() and any(run.glob("training_state_*.th")):
             with unpacked(run):  # --recover, which works with the source gone
                 return _from_stored(build, params, Stored(run))
-        if source is None:
+        if source is None or parts == "head":
             model_name = (params.params.get("encoder") or {}).get("model_name", "")
-            model, inherited = build(), None
+            model, inherited = build() if source is None else _with_head(build, source), None
             model.frozen_names = _frozen_names(model)
         else:
             with unpacked(source) as folder:
                 stored = Stored(folder)
                 model_name = _agree_on_encoder(params, stored)
-                model = _from_stored(build, params, stored, encoder_only=parts == "encoder")
+                model = _from_stored(build, params, stored, parts=parts)
             inherited = stored.manifest.pretrained
         if run and (run / CONFIG).exists() and is_global_primary():
             _begin_run(model, run, slim, inherited, model_name)
@@ -119,7 +121,7 @@ def _from_stored(
     params: Params,
     stored: Stored,
     weights: AnyPath | None = None,
-    encoder_only: bool = False,
+    parts: str = "model",
 ) -> ArchivedModel:
     tensors = stored.tensors(weights)
     model_name = _inherit_name(params, stored)
@@ -140,8 +142,16 @@ def _from_stored(
         check_encoder_files(stored.folder / ENCODER)
         encoder["files"] = str(stored.folder / ENCODER)
         model = build()
-    warm_start.fill(model, tensors, stored.manifest, encoder_only)
+    warm_start.fill(model, tensors, stored.manifest, parts)
     model.frozen_names = _frozen_names(model)
+    return model
+
+
+def _with_head(build: Callable[[], ArchivedModel], source: AnyPath) -> ArchivedModel:
+    """The config's own encoder, as published, under the rest of `source`."""
+    with unpacked(source) as folder:
+        stored, model = Stored(folder), build()
+        warm_start.fill(model, stored.tensors(), stored.manifest, "head")
     return model
 
 

@@ -38,11 +38,10 @@ def check_published_encoder(model: Any, manifest: Manifest, model_name: str) -> 
 
 
 def fill(
-    model: nn.Module, tensors: Mapping[str, Tensor], manifest: Manifest, encoder_only: bool = False
+    model: nn.Module, tensors: Mapping[str, Tensor], manifest: Manifest, parts: str = "model"
 ) -> None:
-    """Copies `tensors` into the model: into all of it, or into its transformer alone."""
-    prefix = "encoder." if encoder_only else ""
-    wanted = {name: value for name, value in model.state_dict().items() if name.startswith(prefix)}
+    """Copies `tensors` into the model: into all of it, or into its encoder or its head alone."""
+    wanted = {name: value for name, value in model.state_dict().items() if _is_in(parts, name)}
     fetched = manifest.pretrained if manifest.slim else {}
     tensors = {name: _widened(name, each, wanted.get(name)) for name, each in tensors.items()}
     problems = []
@@ -52,16 +51,21 @@ def fill(
             problems.append(f"{name} has shape {there} in the archive but {here} in the config")
         elif name not in tensors and name not in fetched and not name.startswith(_ADDITIONS):
             problems.append(f"{name} is in the config's model but not in the archive")
-    if not encoder_only:  # an encoder alone may be read at lower layers than its source was
+    if parts != "encoder":  # an encoder alone may be read at lower layers than its source was
         dropped = tuple(
             f"encoder.{each}" for each in getattr(model.encoder, "dropped_prefixes", ())
         )
-        extra = [n for n in [*tensors, *fetched] if n not in wanted and not n.startswith(dropped)]
+        stored = (name for name in [*tensors, *fetched] if _is_in(parts, name))
+        extra = [name for name in stored if name not in wanted and not name.startswith(dropped)]
         problems += [f"{name} is in the archive but not in the config's model" for name in extra]
     if problems:
         more = [f"and {len(problems) - 5} more"] if len(problems) > 5 else []
         raise CorefError("\n  ".join(["it does not fit the model:", *problems[:5], *more]))
     model.load_state_dict({name: tensors[name] for name in wanted if name in tensors}, strict=False)
+
+
+def _is_in(parts: str, name: str) -> bool:
+    return parts in ("model", "encoder" if name.startswith("encoder.") else "head")
 
 
 def _widened(name: str, stored: Tensor, fresh: Tensor | None) -> Tensor:

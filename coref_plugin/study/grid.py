@@ -64,7 +64,7 @@ def source_archive(config: Json) -> str | None:
 
 
 def _starts_from_whole_model(config: Json) -> bool:
-    return bool(source_archive(config)) and config["model"].get("source_parts") != "encoder"
+    return bool(source_archive(config)) and config["model"].get("source_parts", "model") == "model"
 
 
 def make_cells(variants: list[Json]) -> list[Cell]:

@@ -30,13 +30,26 @@ def test_the_encoder_alone_allows_another_head_and_fewer_layers(tmp_path, toy_en
     assert toy.differing(toy.train(tmp_path / "b", toy_encoder, changes | smaller), source) == HEAD
 
 
+@pytest.mark.parametrize("slim", [False, True])
+def test_the_head_alone_goes_on_another_encoder(tmp_path, toy_source, slim):
+    other = toy.make_encoder(tmp_path / "other", seed=1)
+    fresh = {"trainer.num_epochs": 0, "model.encoder.layers": [2], "model.slim": slim}
+    published = toy.train(tmp_path / "a", other, fresh)
+    changes = {"model.source_archive": toy_source, "model.source_parts": "head"}
+    toy.train(tmp_path / "b", other, fresh | changes)
+    child = archives.load(tmp_path / "b/model.tar.gz", encoder_folder=other if slim else None).model
+    assert toy.differing(child, published) == HEAD
+    assert toy.differing(child, archives.load(toy_source).model).isdisjoint(HEAD)
+
+
 @pytest.mark.parametrize(
     "change, message",
     [
         ({"model.width": 2}, r"head.weight has shape \[4, 8\] in the archive but \[2, 8\]"),
         ({"model.encoder.layers": [2]}, r"layer\.2\.\S+ is in the archive but not"),
         ({"model.encoder.model_name": "other/encoder"}, "model.encoder.model_name is 'other/"),
-        ({"model.source_parts": "head"}, "model.source_parts is 'head'"),
+        ({"model.source_parts": "top"}, "model.source_parts is 'top'"),
+        ({"model.source_parts": "head", "model.width": 2}, r"head.weight has shape \[4, 8\]"),
     ],
 )
 def test_a_mismatch_names_the_parameter(tmp_path, toy_encoder, toy_source, change, message):

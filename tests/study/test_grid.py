@@ -22,8 +22,9 @@ def cells(*variants, **settings):
     return make_cells(spec.variants({"config": CONFIG, "variants": list(variants), **settings}))
 
 
-def test_the_grid_runs_fold_by_fold_and_only_a_whole_source_has_size_zero():
-    model = WARM["config"]["model"] | {"source_parts": "encoder"}
+@pytest.mark.parametrize("parts", ["encoder", "head"])
+def test_the_grid_runs_fold_by_fold_and_only_a_whole_source_has_size_zero(parts):
+    model = WARM["config"]["model"] | {"source_parts": parts}
     encoder = {"name": "encoder", "config": CONFIG | {"model": model}, "folds": [0]}
     grid = cells(WARM, COLD, encoder, sizes=[0, 5], folds=[0, 1], seeds=[7])
     assert [cell.name for cell in grid] == [
