@@ -10,6 +10,7 @@ from allennlp.commands.train import train_model_from_file
 from coref_plugin import CorefError
 from coref_plugin._util.jsonnet import evaluate
 from coref_plugin.cli.main import main
+from coref_plugin.training.slim import slim
 
 TRAIN = str(tiny.ROOT / "fixtures/tiny/train.jsonl")
 
@@ -66,6 +67,15 @@ def test_the_users_files_decide_on_singletons(conventions_archive, tmp_path):
     model = evaluate(config_from(conventions_archive, tmp_path))["model"]
     assert model["conventions"][model["default_conventions"]] == {}
     assert "singletons" not in model
+
+
+def test_a_slim_source_takes_its_encoder_from_a_folder(fixture_archive, tmp_path):
+    slim(fixture_archive, tmp_path / "slim.tar.gz", encoder="no/such-encoder")
+    config = config_from(tmp_path / "slim.tar.gz", tmp_path, "--encoder-folder", str(tiny.ENCODER))
+    train_model_from_file(config, tmp_path / "run", {"trainer.num_epochs": 1})
+    logging.getLogger().handlers.clear()
+    assert (tmp_path / "run/model.tar.gz").is_file()
+    assert evaluate(config)["model"]["encoder"]["model_name"] == str(tiny.ENCODER)
 
 
 def test_a_missing_source_is_named_before_anything_is_written(tmp_path, capsys):
