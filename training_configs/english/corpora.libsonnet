@@ -54,8 +54,10 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     // Its base noun phrases are nobody's target.
     loss_weight: 0.6,
   },
-  // Text whose labels are a teacher's choices.
-  taught(data, conventions):: { data: data, conventions: conventions, taught: true },
+  // Text whose labels are a teacher's choices. Its gold labels only guide the augmentations.
+  taught(data, conventions='ontonotes'):: { data: data, conventions: conventions, taught: true } + (
+    if data in $ && 'dataset_reader' in $[data] then { dataset_reader: $[data].dataset_reader } else {}
+  ),
   // Added to LitBank or TNE: what stage 3 predicts for it under GUM's guidelines.
   by_stage3:: { parallel: { gum_by_stage3: { conventions: 'gum', loss_weight: 0.7 } } },
   // These two label one link a text, which has to be heard among the other corpora's many.

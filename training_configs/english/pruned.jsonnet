@@ -3,9 +3,7 @@ local tuned = import '../lib/tuned.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
-// The gold labels of these only guide the augmentations.
-local taught(data, conventions='ontonotes') =
-  corpora.taught(data, conventions) { dataset_reader: corpora[data].dataset_reader };
+local taught = corpora.taught;
 local long = corpora.long(700, 300);
 
 stage(
@@ -25,9 +23,9 @@ stage(
     },
   },
   {
-    tne: corpora.taught('tne', 'gum') + corpora.as_typed { weight: 9 },
-    tne_ontonotes: corpora.taught('tne', 'ontonotes') + corpora.as_typed { weight: 4 },
-    tne_short: corpora.taught('tne', 'ontonotes') + corpora.uncast { weight: 2 },
+    tne: taught('tne', 'gum') + corpora.as_typed { weight: 9 },
+    tne_ontonotes: taught('tne') + corpora.as_typed { weight: 4 },
+    tne_short: taught('tne') + corpora.uncast { weight: 2 },
     litbank: taught('litbank', 'litbank') + long { weight: 4 },
     litbank_ontonotes: taught('litbank') + long { weight: 2 },
     litbank_short: taught('litbank') + corpora.short { weight: 2 },

@@ -19,7 +19,7 @@ stage(
     tne: corpora.taught('tne', 'gum') + corpora.as_typed { weight: 20 },
     tne_ontonotes: corpora.taught('tne', 'ontonotes') + corpora.as_typed { weight: 10 },
     tne_short: corpora.taught('tne', 'ontonotes') + corpora.uncast { weight: 3 },
-    gap_taught: corpora.taught('gap', 'ontonotes') + { dataset_reader: corpora.gap.dataset_reader, weight: 10 },
+    gap_taught: corpora.taught('gap') { weight: 10 },
     litbank: corpora.litbank + corpora.long(1400, 300) { weight: 11 },
     litbank_short: corpora.people + corpora.short { weight: 3 },
     litbank_new_subjects: corpora.people + corpora.new_subjects { weight: 1 },
