@@ -18,7 +18,8 @@ _BLOCKS = {"heads": 1, "units": 32}  # how many go at once: int8 kernels want ro
 
 @TrainerCallback.register("coref_pruning")
 class Pruning(TrainerCallback):
-    """Keeps these shares of the `heads` and `units`, over all layers that have gates.
+    """Keeps these shares of the `heads` and `units`, over all layers that have gates, or if
+    `even` in each of them.
 
     After `warm_up` steps, the shares fall along a cubic (Zhu and Gupta 2017) for `steps` more.
     A gate's importance is its mean squared gradient (Molchanov et al. 2019).
@@ -31,12 +32,14 @@ class Pruning(TrainerCallback):
         heads: float = 1.0,
         units: float = 1.0,
         warm_up: int = 30,
+        even: bool = False,
     ) -> None:
         super().__init__(serialization_dir)
         if not (0 < heads <= 1 and 0 < units <= 1 and steps > 0):
             raise CorefError("coref_pruning keeps shares above 0 and up to 1, in 1 step or more")
         self._shares = {"heads": heads, "units": units}
         self._warm_up, self._steps = warm_up, steps
+        self._even = even
         self._step = 0
         # (layers, gates) for each kind, and -inf where a gate is closed.
         self._importance: dict[str, Tensor] = {}
@@ -64,7 +67,8 @@ class Pruning(TrainerCallback):
             change = torch.stack([gate * gate.grad for gate in gates]).nan_to_num(0, 0, 0)
             importance = self._importance[kind].mul_(_FADING).add_(change.square())
             share = 1 - (1 - self._shares[kind]) * (1 - (1 - progress) ** 3)
-            importance.masked_fill_(_weakest(importance, share, _BLOCKS[kind]), -torch.inf)
+            weakest = _weakest(importance, share, _BLOCKS[kind], self._even)
+            importance.masked_fill_(weakest, -torch.inf)
             # At every step, since the optimiser's momentum would open a gate again.
             for gate, closed in zip(gates, importance == -torch.inf):
                 gate.masked_fill_(closed, 0)
@@ -79,10 +83,12 @@ class Pruning(TrainerCallback):
         self._step, self._importance = state_dict["step"], state_dict["importance"]
 
 
-def _weakest(importance: Tensor, share: float, block: int) -> Tensor:
+def _weakest(importance: Tensor, share: float, block: int, even: bool = False) -> Tensor:
     """(layers, gates): whether each falls outside `share`. Every layer keeps its best block."""
     ranked, order = importance.sort(dim=1, descending=True, stable=True)
     blocks = torch.nn.functional.avg_pool1d(ranked, block, ceil_mode=True)
+    if even:  # a block counts by its place in its layer alone
+        blocks = torch.where(blocks == -torch.inf, blocks, -torch.arange(blocks.size(1)).to(blocks))
     blocks[:, 0] = torch.inf
     places = blocks.flatten().argsort(descending=True, stable=True).argsort().view_as(blocks)
     falls = places >= max(round(share * blocks.numel()), len(blocks))

@@ -65,6 +65,17 @@ def test_the_weakest_go_in_blocks_and_no_layer_is_emptied():
     assert kept.int().tolist() == [[1, 0, 1, 1, 0, 1], [0, 1, 0, 1, 0, 0]]
 
 
+def test_even_pruning_leaves_each_layer_the_same_share(tmp_path):
+    train(tmp_path, {"trainer.callbacks": [PRUNING | {"steps": 2, "heads": 0.5, "even": True}]})
+    assert widths(tmp_path) == [(16, 16)] * 3
+
+
+def test_even_pruning_counts_what_a_source_has_closed():
+    importance = torch.tensor([[1.0, -torch.inf, -torch.inf, -torch.inf], [9, 6, 8, 7]])
+    kept = ~pruning._weakest(importance, share=0.5, block=1, even=True)
+    assert kept.int().tolist() == [[1, 0, 0, 0], [1, 0, 1, 1]]
+
+
 @pytest.mark.parametrize(
     "changes, cause",
     [
