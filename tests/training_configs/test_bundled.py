@@ -40,6 +40,13 @@ def test_a_faster_model_is_english_but_for_its_encoder_and_dropout(name, monkeyp
     assert changed == {"source_archive", "encoder", "context"}
 
 
+def test_the_pruned_small_model_has_the_head_of_its_source(monkeypatch):
+    new, source = (config(f"english/small_{n}", monkeypatch)["model"] for n in ("pruned", "stage3"))
+    changed = {key for key in new if new[key] != source.get(key)}
+    assert changed == {"source_parts", "encoder", "context", "eviction"}
+    assert new["context"]["hidden_size"] == source["context"]["hidden_size"]
+
+
 @pytest.mark.parametrize("stage", ["stage1", "without_litbank"])
 def test_the_source_for_any_fold_sees_no_litbank(stage, monkeypatch):
     assert "LITBANK" not in str(config(f"english/{stage}", monkeypatch)["train_data_path"])
