@@ -12,7 +12,8 @@ OTHER_CODES = {"no": "nb"}
 # spaCy ends a sentence at these, and no mention could then hold "Sgt. Rey" or "Rey et al. (2020)".
 _ENGLISH_ABBREVIATIONS = """Amb. Atty. Capt. Cmdr. Col. Cpl. Dept. Det. Drs. Esq. Fig. Figs. Fr. Ft.
 Hon. Insp. Lt. Maj. Mlle. Mme. Msgr. Mx. Pres. Pvt. Sgt. Sr. Supt. Vol. al. approx.""".split()
-_ENGLISH_PRONOUNS = ["s/he", "S/he", "S/He", "(s)he", "(S)he"]  # or "S" would be somebody's name
+# Cut up, these would give a name, "S".
+_ENGLISH_PRONOUNS = [s + he for s in ("s/", "S/", "(s)", "(S)") for he in ("he", "He", "HE")]
 
 
 def pipeline(language: str) -> Any:

@@ -95,7 +95,7 @@ def test_an_abbreviation_in_a_name_ends_no_sentence(name):
     assert sentences == [["We", "saw", *name.split(), "there", "."], ["It", "rained", "."]]
 
 
-@pytest.mark.parametrize("pronoun", ["s/he", "S/he", "(s)he", "(S)he"])
+@pytest.mark.parametrize("pronoun", ["s/he", "S/he", "S/He", "S/HE", "(s)he", "(S)he", "(S)HE"])
 def test_a_pronoun_of_either_gender_is_one_word(pronoun):
     assert tokenise(f'"{pronoun} signs," or {pronoun}.').words.count(pronoun) == 2
 
