@@ -19,7 +19,7 @@ def config(stage, monkeypatch):
     "name, stage, limit",
     [
         ("english", "english/stage5", 40e6),
-        ("english-small", "english/small_stage4", 25e6),
+        ("english-small", "english/small_stage5", 25e6),
         ("multilingual", "multilingual/stage3", 40e6),
     ],
 )
@@ -41,7 +41,7 @@ def test_a_faster_model_is_english_but_for_its_encoder_and_dropout(name, monkeyp
 
 
 def test_the_pruned_small_model_has_the_head_of_its_source(monkeypatch):
-    new, source = (config(f"english/small_{n}", monkeypatch)["model"] for n in ("pruned", "stage3"))
+    new, source = (config(f"english/small_{n}", monkeypatch)["model"] for n in ("stage4", "stage3"))
     changed = {key for key in new if new[key] != source.get(key)}
     assert changed == {"source_parts", "encoder", "context", "eviction"}
     assert new["context"]["hidden_size"] == source["context"]["hidden_size"]

@@ -88,7 +88,6 @@ local typed(lowercase) = [sometimes('straight_quotes', 0.5), sometimes('lowercas
     gum_by_stage3: [root('SILVER') + '/stage3_%s.jsonl' % name for name in ['tne', 'litbank']],
     tne_by_english: root('SILVER') + '/english_tne.jsonl',
     gap_by_english: root('SILVER') + '/english_gap.jsonl',
-    written: root('SILVER') + '/written_gap.jsonl',
     gap: root('GAP') + '/gap-development.tsv',
     winobias: [
       '%s/dev_type%d_%s_stereotype.v4_auto_conll' % [root('WINOBIAS'), type, side]

@@ -1,4 +1,4 @@
-// The preset of all stages of `english-small`: six layers of half the width.
+// The preset of the first three stages of `english-small`: six layers of half the width.
 (import '../lib/tuned.libsonnet') {
   encoder_name:: 'sentence-transformers/all-MiniLM-L6-v2',
   rank:: 96,
