@@ -81,6 +81,13 @@ class Adapters(nn.ModuleDict, FromParams):
             for maker in makers:
                 updates[maker].up.masked_fill_(closed[:, None], 0)
 
+    def readers(self, stack: Sequence[nn.Module]) -> Iterator[tuple[nn.Linear, LowRank, Units]]:
+        """For each set of gates, the map that reads through them and its update."""
+        updates = dict(self._pairs(stack))
+        for layer, units in self._gated(stack):
+            reader = units.maps(layer)[-1]
+            yield reader, updates[reader], units
+
     def _pairs(self, stack: Sequence[nn.Module]) -> Iterator[tuple[nn.Linear, LowRank]]:
         for number, parts in self.items():
             yield from zip(linears(stack[int(number) - 1]), within(parts, LowRank), strict=True)

@@ -11,6 +11,7 @@ from coref_plugin.encoders.adapters import within
 from coref_plugin.encoders.layer_stack import find_layers
 from coref_plugin.encoders.units import Units
 from coref_plugin.errors import CorefError
+from coref_plugin.training.refitting import Surgeon
 
 _FADING = 0.98  # of importance, at each step
 _BLOCKS = {"heads": 1, "units": 32}  # how many go at once: int8 kernels want round sizes
@@ -23,26 +24,32 @@ class Pruning(TrainerCallback):
 
     After `warm_up` steps, the shares fall along a cubic (Zhu and Gupta 2017) for `steps` more.
     A gate's importance is its mean squared gradient (Molchanov et al. 2019).
+    With `refit`, all go as the warm-up ends, and the adapters are refitted to make up for them.
     """
 
     def __init__(
         self,
         serialization_dir: str,
-        steps: int,
+        steps: int = 1,
         heads: float = 1.0,
         units: float = 1.0,
         warm_up: int = 30,
         even: bool = False,
+        refit: bool = False,
     ) -> None:
         super().__init__(serialization_dir)
         if not (0 < heads <= 1 and 0 < units <= 1 and steps > 0):
             raise CorefError("coref_pruning keeps shares above 0 and up to 1, in 1 step or more")
+        if refit and (steps > 1 or warm_up < 1):
+            raise CorefError("with refit, coref_pruning takes no steps, and a warm_up of 1 or more")
         self._shares = {"heads": heads, "units": units}
         self._warm_up, self._steps = warm_up, steps
-        self._even = even
+        self._even, self._refit = even, refit
         self._step = 0
         # (layers, gates) for each kind, and -inf where a gate is closed.
         self._importance: dict[str, Tensor] = {}
+        self._surgeons: dict[str, list[Surgeon]] = {}
+        self._moments: dict[str, list[dict[str, Tensor]]] = {}  # of a run that is recovered
 
     def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
         super().on_start(trainer, is_primary, **kwargs)
@@ -56,6 +63,14 @@ class Pruning(TrainerCallback):
             table = torch.stack(gates).detach()
             fresh = torch.zeros_like(table).masked_fill(table == 0, -torch.inf)
             self._importance[kind] = self._importance.get(kind, fresh).to(table.device)
+        if self._refit and self._step < self._warm_up:
+            encoder = trainer.model.encoder
+            for reader, update, units in encoder.adapters.readers(find_layers(encoder.transformer)):
+                if units in trained:
+                    self._surgeons.setdefault(units.kind, []).append(Surgeon(reader, update, units))
+            for kind, moments in self._moments.items():
+                for surgeon, own in zip(self._surgeons[kind], moments, strict=True):
+                    surgeon.load_state_dict(own)
 
     @torch.no_grad()
     def on_batch(self, trainer: Any, *_args: Any, is_training: bool = True, **_kwargs: Any) -> None:
@@ -63,6 +78,9 @@ class Pruning(TrainerCallback):
             return
         self._step += 1
         progress = min(max(self._step - self._warm_up, 0) / self._steps, 1)
+        if self._refit and self._step == self._warm_up:
+            self._operate()
+            progress = 1
         for kind, gates in self._gates.items():
             change = torch.stack([gate * gate.grad for gate in gates]).nan_to_num(0, 0, 0)
             importance = self._importance[kind].mul_(_FADING).add_(change.square())
@@ -76,11 +94,23 @@ class Pruning(TrainerCallback):
             encoder = trainer.model.encoder
             encoder.adapters.clear_pruned(find_layers(encoder.transformer))
 
+    def _operate(self) -> None:
+        for kind, surgeons in self._surgeons.items():
+            costs = torch.stack([each.costs(_BLOCKS[kind]) for each in surgeons])
+            closed = _weakest(costs, self._shares[kind], _BLOCKS[kind], self._even)
+            closed |= costs == -torch.inf
+            for surgeon, own in zip(surgeons, closed):
+                surgeon.refit(own)
+            self._importance[kind].masked_fill_(closed, -torch.inf)
+        self._surgeons = {}
+
     def state_dict(self) -> dict[str, Any]:
-        return {"step": self._step, "importance": self._importance}
+        moments = {kind: [s.state_dict() for s in own] for kind, own in self._surgeons.items()}
+        return {"step": self._step, "importance": self._importance, "moments": moments}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._step, self._importance = state_dict["step"], state_dict["importance"]
+        self._moments = state_dict.get("moments", {})
 
 
 def _weakest(importance: Tensor, share: float, block: int, even: bool = False) -> Tensor:

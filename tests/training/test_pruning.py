@@ -11,6 +11,7 @@ from coref_plugin.training import archives, pruning
 
 TRAIN = str(tiny.ROOT / "fixtures/tiny/train.jsonl")
 PRUNING = {"type": "coref_pruning", "heads": 0.67, "units": 0.5, "warm_up": 1, "steps": 40}
+REFITTING = PRUNING | {"warm_up": 3, "steps": 1, "refit": True}
 
 
 def train(folder, changes=(), **options):
@@ -41,8 +42,9 @@ def blocks_that_suit_the_fixture(monkeypatch):
     monkeypatch.setitem(pruning._BLOCKS, "units", 4)
 
 
-def test_the_archive_has_the_shares_that_were_asked_for_and_a_child_keeps_them(tmp_path):
-    train(source := tmp_path / "source")
+@pytest.mark.parametrize("callback", [PRUNING | {"steps": 2}, REFITTING])
+def test_the_archive_has_the_shares_asked_for_and_a_child_keeps_them(tmp_path, callback):
+    train(source := tmp_path / "source", {"trainer.callbacks": [callback]})
     assert list(map(sum, zip(*widths(source)))) == [4 * 16, 48]
     train(
         child := tmp_path / "child", {"model.source_archive": str(source), "trainer.callbacks": []}
@@ -50,13 +52,21 @@ def test_the_archive_has_the_shares_that_were_asked_for_and_a_child_keeps_them(t
     assert widths(child) == widths(source)
 
 
-def test_a_run_that_is_recovered_while_it_prunes_ends_as_an_unbroken_one(tmp_path):
-    changes = {"trainer.callbacks": [PRUNING]}
+def assert_recovers(tmp_path, changes):
     train(tmp_path, changes)
     unbroken = (last := tmp_path / "model_state_e2_b0.th").rename(tmp_path / "unbroken")
     (tmp_path / "training_state_e2_b0.th").unlink()
     train(tmp_path, changes, recover=True)
     torch.testing.assert_close(torch.load(last), torch.load(unbroken), rtol=0, atol=0)
+
+
+def test_a_run_that_is_recovered_while_it_prunes_ends_as_an_unbroken_one(tmp_path):
+    assert_recovers(tmp_path, {"trainer.callbacks": [PRUNING]})
+
+
+def test_a_run_that_is_recovered_before_it_refits_ends_as_an_unbroken_one(tmp_path):
+    assert_recovers(tmp_path, {"trainer.callbacks": [REFITTING | {"warm_up": 7}]})
+    assert torch.load(tmp_path / "training_state_e1_b0.th")["callbacks"][0]["moments"]["units"]
 
 
 def test_the_weakest_go_in_blocks_and_no_layer_is_emptied():
@@ -82,6 +92,7 @@ def test_even_pruning_counts_what_a_source_has_closed():
         ({"model.encoder.lora": {"layers": 3}}, "lora.prunable"),
         ({"model.encoder.trainable_layers": 0}, "trainable_layers"),
         ({"trainer.callbacks": [PRUNING | {"units": 50}]}, "up to 1"),
+        ({"trainer.callbacks": [PRUNING | {"refit": True}]}, "takes no steps"),
     ],
 )
 def test_what_cannot_be_pruned_is_refused(tmp_path, changes, cause):
