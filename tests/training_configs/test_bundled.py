@@ -33,7 +33,7 @@ def test_a_bundled_model_is_that_of_its_config(name, stage, limit, monkeypatch):
     assert locate(name).stat().st_size < limit
 
 
-@pytest.mark.parametrize("name", ["shallow", "pruned"])
+@pytest.mark.parametrize("name", ["shallow", "pruned", "refitted"])
 def test_a_faster_model_is_english_but_for_its_encoder_and_dropout(name, monkeypatch):
     faster, english = (config(f"english/{n}", monkeypatch)["model"] for n in (name, "stage5"))
     changed = {key for key in faster if faster[key] != english.get(key)}
