@@ -30,7 +30,7 @@ class Pruning(TrainerCallback):
     def __init__(
         self,
         serialization_dir: str,
-        steps: int = 1,
+        steps: int | None = None,
         heads: float = 1.0,
         units: float = 1.0,
         warm_up: int = 30,
@@ -38,6 +38,10 @@ class Pruning(TrainerCallback):
         refit: bool = False,
     ) -> None:
         super().__init__(serialization_dir)
+        if steps is None:
+            if not refit:
+                raise CorefError("coref_pruning needs steps, or refit")
+            steps = 1
         if not (0 < heads <= 1 and 0 < units <= 1 and steps > 0):
             raise CorefError("coref_pruning keeps shares above 0 and up to 1, in 1 step or more")
         if refit and (steps > 1 or warm_up < 1):
@@ -68,7 +72,8 @@ class Pruning(TrainerCallback):
             for reader, update, units in encoder.adapters.readers(find_layers(encoder.transformer)):
                 if units in trained:
                     self._surgeons.setdefault(units.kind, []).append(Surgeon(reader, update, units))
-            for kind, moments in self._moments.items():
+            while self._moments:  # they are large, so only the surgeons keep them
+                kind, moments = self._moments.popitem()
                 for surgeon, own in zip(self._surgeons[kind], moments, strict=True):
                     surgeon.load_state_dict(own)
 

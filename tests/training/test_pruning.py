@@ -11,7 +11,7 @@ from coref_plugin.training import archives, pruning
 
 TRAIN = str(tiny.ROOT / "fixtures/tiny/train.jsonl")
 PRUNING = {"type": "coref_pruning", "heads": 0.67, "units": 0.5, "warm_up": 1, "steps": 40}
-REFITTING = PRUNING | {"warm_up": 3, "steps": 1, "refit": True}
+REFITTING = {"type": "coref_pruning", "heads": 0.67, "units": 0.5, "warm_up": 3, "refit": True}
 
 
 def train(folder, changes=(), **options):
@@ -93,6 +93,7 @@ def test_even_pruning_counts_what_a_source_has_closed():
         ({"model.encoder.trainable_layers": 0}, "trainable_layers"),
         ({"trainer.callbacks": [PRUNING | {"units": 50}]}, "up to 1"),
         ({"trainer.callbacks": [PRUNING | {"refit": True}]}, "takes no steps"),
+        ({"trainer.callbacks": [{"type": "coref_pruning", "units": 0.5}]}, "needs steps"),
     ],
 )
 def test_what_cannot_be_pruned_is_refused(tmp_path, changes, cause):
