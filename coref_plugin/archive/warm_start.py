@@ -14,6 +14,8 @@ from coref_plugin.errors import CorefError
 TRANSFORMER = "encoder.transformer."
 # These start with no effect, and so a model may have them although its source does not.
 _ADDITIONS = ("encoder.adapters.", "conventions.", "linker.agreement.", "entity_types.")
+# All of a head that depends on the encoder's width, if it has a context.
+_PROJECTION = "context.projection.weight"
 
 
 def fingerprint(tensor: Tensor) -> str:
@@ -44,6 +46,9 @@ def fill(
     wanted = {name: value for name, value in model.state_dict().items() if _is_in(parts, name)}
     fetched = manifest.pretrained if manifest.slim else {}
     tensors = {name: _widened(name, each, wanted.get(name)) for name, each in tensors.items()}
+    if parts == "head" and _PROJECTION in tensors.keys() & wanted.keys():
+        if tensors[_PROJECTION].size(1) != wanted[_PROJECTION].size(1):
+            tensors[_PROJECTION] = wanted[_PROJECTION]
     problems = []
     for name, value in wanted.items():
         if name in tensors and tensors[name].shape != value.shape:

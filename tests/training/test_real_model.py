@@ -37,6 +37,18 @@ def test_a_child_may_differ_from_its_source_in_all_that_is_not_a_shape(tmp_path,
     assert toy.differing(child, archives.load(fixture_archive).model) == set()
 
 
+def test_a_head_on_a_narrower_encoder_gets_a_new_projection(tmp_path, fixture_archive):
+    changes = {"model.source_parts": "head", "model.encoder.layers": [1], "trainer.num_epochs": 0}
+    train_model(continued(fixture_archive, changes), tmp_path)
+    child, source = (
+        archives.load(path).model.state_dict()
+        for path in (tmp_path / "model.tar.gz", fixture_archive)
+    )
+    head = [name for name in child if not name.startswith("encoder.")]
+    differing = [name for name in head if not torch.equal(child[name], source[name])]
+    assert differing == ["context.projection.weight"]
+
+
 def child(folder, source, encoder, epochs=0):
     changes = {f"model.encoder.{key}": value for key, value in encoder.items()}
     train_model(continued(source, changes | {"trainer.num_epochs": epochs}), folder)
