@@ -20,6 +20,8 @@ from coref_plugin.document import Document, Span
 from coref_plugin.errors import CorefError
 from coref_plugin.modules.supervision import Annotation, mention_types
 
+_Read = dict[tuple[str, str], list[Document]]  # by a reader's settings and a path
+
 
 class Corpus(FromParams):
     """One source of examples. docs/training.md explains each key."""
@@ -43,6 +45,7 @@ class Corpus(FromParams):
         self.weight = weight
         self.augmentations = list(augmentations or ())
         self._data = data
+        self._settings = repr(dataset_reader)
         self._reader = DocumentReader.from_params(Params(dataset_reader or {}))
         words = frozenset(word.lower() for word in unmarked or ())
         self._blank = Annotation(
@@ -52,12 +55,14 @@ class Corpus(FromParams):
             name: Corpus.from_params(Params(keys)) for name, keys in (parallel or {}).items()
         }
 
-    def read(self, name: str, paths: Mapping[str, Any]) -> list[Example]:
+    def read(self, name: str, paths: Mapping[str, Any], read: _Read) -> list[Example]:
+        """`read` is shared by the corpora of a mixture, many of which have the same files."""
         others = {
-            key: {d.id: d for d in c._documents(key, paths)} for key, c in self._parallel.items()
+            key: {twin.id: twin for twin in corpus._documents(key, paths, read)}
+            for key, corpus in self._parallel.items()
         }
         examples = []
-        for document in self._documents(name, paths):
+        for document in self._documents(name, paths, read):
             types = mention_types(document)
             annotations = [replace(self._blank, clusters=document.clusters, types=types)]
             for key, corpus in self._parallel.items():
@@ -69,11 +74,13 @@ class Corpus(FromParams):
             examples.append(Example(text, annotations))
         return examples
 
-    def _documents(self, name: str, paths: Mapping[str, Any]) -> Iterator[Document]:
+    def _documents(self, name: str, paths: Mapping[str, Any], read: _Read) -> Iterator[Document]:
         if (key := self._data or name) not in paths:
             raise CorefError(f"train_data_path has no {key!r}; it has {', '.join(paths)}")
         for path in always_iterable(paths[key]):
-            yield from self._reader.documents(path)
+            if (self._settings, path) not in read:
+                read[self._settings, path] = list(self._reader.documents(path))
+            yield from read[self._settings, path]
 
     def _beside(self, document: Document, main: Document) -> Annotation:
         """A second annotation takes from the first its types, and singletons if it has none."""
@@ -114,7 +121,8 @@ class MixtureLoader(DataLoader):
         self._batch_words = batch_words
         self._seed = f"{seed} {torch.distributed.get_rank() if is_distributed() else 0}"
         self._corpora = corpora
-        self._examples = {name: corpus.read(name, data_path) for name, corpus in corpora.items()}
+        read: _Read = {}
+        self._examples = {name: each.read(name, data_path, read) for name, each in corpora.items()}
         self._weights = {
             name: corpus.weight or sum(map(len, self._examples[name])) ** 0.5
             for name, corpus in corpora.items()

@@ -51,6 +51,18 @@ def test_a_resumed_run_gets_the_batches_of_an_unbroken_one(paths):
     assert ids(resumed) == second != first
 
 
+def test_entries_share_what_is_read_only_if_their_readers_agree(paths, monkeypatch):
+    reads, read = [], formats.read
+    monkeypatch.setattr(
+        formats, "read", lambda *args, **keys: reads.append(1) or read(*args, **keys)
+    )
+    fewer = {"data": "a", "dataset_reader": {"exclude": ["a[123]"]}, "weight": 1}
+    corpora = {"x": {"data": "a", "weight": 1}, "y": {"data": "a", "weight": 1}, "z": fewer}
+    counts = Counter(ids(loader(paths, corpora, batches_per_epoch=6)))
+    assert counts == {"a0": 6, "a1": 2, "a2": 2, "a3": 2}
+    assert len(reads) == 2
+
+
 def test_one_corpus_may_have_several_files_and_several_entries(paths):
     corpora = {"x": {"data": "both", "conventions": "x"}, "y": {"data": "both", "partial": True}}
     batches = list(loader({"both": list(paths.values())}, corpora, batches_per_epoch=40))
