@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from allennlp.common import FromParams, Lazy
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.utils.rnn import pad_sequence
 
 from coref_plugin.encoders import layer_stack, smoothing
@@ -21,6 +22,10 @@ from coref_plugin.encoders.pretrained import Pretrained
 from coref_plugin.encoders.segment_encoder import SegmentEncoder
 from coref_plugin.encoders.segmenter import Segment, Segmenter
 from coref_plugin.errors import CorefError
+
+# All but cuDNN's, which torch prefers in 16 bits on a recent GPU. It builds a plan for each shape
+# of batch, and hardly any two batches of text have the same.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class TransformerEncoder(SegmentEncoder, FromParams):
@@ -148,7 +153,8 @@ class TransformerEncoder(SegmentEncoder, FromParams):
         return depth
 
     def _hidden_states(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
-        with self.adapters.applied(self._stack) if self.adapters else nullcontext():
+        adapted = self.adapters.applied(self._stack) if self.adapters else nullcontext()
+        with adapted, sdpa_kernel(_ATTENTION) if ids.is_cuda else nullcontext():
             output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return output.hidden_states
 

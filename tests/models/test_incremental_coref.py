@@ -182,6 +182,17 @@ def test_bf16_finds_what_fp32_does(fixture_archive, trained, device):
     assert clusters(model, tiny.documents()[:2]) == clusters(trained, tiny.documents()[:2])
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+def test_on_cuda_attention_keeps_away_from_cudnn():
+    model, allowed = tiny.model().cuda(), []
+    model.encoder.transformer.register_forward_hook(
+        lambda *_: allowed.append(torch.backends.cuda.cudnn_sdp_enabled())
+    )
+    list(model.resolve(tiny.documents()[:1]))
+    assert allowed == [False]
+    assert torch.backends.cuda.cudnn_sdp_enabled()
+
+
 def test_int8_workers_keep_the_order_and_give_torch_its_threads_back(fixture_archive):
     model = archives.load(fixture_archive).model
     documents = [tiny.story(40, seed) for seed in range(5)]
