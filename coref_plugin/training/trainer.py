@@ -85,8 +85,9 @@ class CorefTrainer(GradientDescentTrainer):
             # gloo's threads need the GIL to free the last collective's tensors, and abort the
             # process if Python is already shutting down. Destroying the group does not prevent it.
             atexit.register(time.sleep, 0.5)
-        with warnings.catch_warnings():  # AllenNLP's loop calls it even with mixed precision off
-            warnings.filterwarnings("ignore", "`torch.cuda.amp.autocast", FutureWarning)
+        with warnings.catch_warnings():  # AllenNLP's loop calls both, whatever the config says
+            for call in "`torch.cuda.amp.autocast", "torch.cuda.reset_max_memory_allocated":
+                warnings.filterwarnings("ignore", call, FutureWarning)
             return super().train()
 
     def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, Any]:

@@ -83,6 +83,16 @@ def test_a_misspelt_key_is_refused(tmp_path, toy_encoder):
         toy.train(tmp_path, toy_encoder, {"trainer.num_epoch": 1})
 
 
+def test_reading_a_gpus_peak_memory_warns_of_nothing(tmp_path, toy_encoder, monkeypatch, recwarn):
+    monkeypatch.setattr(torch.cuda.memory, "reset_peak_memory_stats", lambda device: {0: 1})
+    monkeypatch.setattr(
+        "allennlp.common.util.peak_gpu_memory", torch.cuda.reset_max_memory_allocated
+    )
+    toy.train(tmp_path, toy_encoder)
+    assert "peak_gpu_0_memory_MB" in toy.metrics(tmp_path)
+    assert not [each for each in recwarn if "torch.cuda" in str(each.message)]
+
+
 def test_a_config_that_names_no_device_trains_on_a_gpu_if_there_is_one(
     tmp_path, toy_encoder, monkeypatch
 ):
