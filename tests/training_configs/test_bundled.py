@@ -12,6 +12,7 @@ def config(stage, monkeypatch):
     for name in "GUM", "LITBANK", "TNE", "GAP", "WINOBIAS", "SILVER", "LANGUAGES":
         monkeypatch.setenv(f"{name}_ROOT", name)
     monkeypatch.setenv("SOURCE_ARCHIVE", "stage1.tar.gz")
+    monkeypatch.setenv("TEACHER_ARCHIVE", "teacher.tar.gz")
     return evaluate(Path(tiny.ROOT, f"training_configs/{stage}.jsonnet"))
 
 
@@ -45,6 +46,20 @@ def test_the_pruned_small_model_has_the_head_of_its_source(monkeypatch):
     changed = {key for key in new if new[key] != source.get(key)}
     assert changed == {"source_parts", "encoder", "context", "eviction"}
     assert new["context"]["hidden_size"] == source["context"]["hidden_size"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "parts"),
+    [
+        ("teacher", "stage5", ["context", "span_embedder", "detector", "linker"]),
+        ("taught", "refitted", ["encoder", "span_embedder", "detector", "linker"]),
+        ("narrow_stage2", "narrow_stage1", ["encoder"]),
+        ("narrow_stage3", "narrow_stage2", ["encoder", "span_embedder", "detector", "linker"]),
+    ],
+)
+def test_a_stage_has_the_parts_that_it_takes_from_its_source(name, source, parts, monkeypatch):
+    new, old = (config(f"english/{each}", monkeypatch)["model"] for each in (name, source))
+    assert [new[part] for part in parts] == [old[part] for part in parts]
 
 
 @pytest.mark.parametrize("stage", ["stage1", "without_litbank"])
