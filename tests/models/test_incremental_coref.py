@@ -19,10 +19,8 @@ from coref_plugin.modules.supervision import Annotation
 from coref_plugin.training import archives
 
 GIVEN = Options(given_mentions=True)
-DEVICES = [
-    "cpu",
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
-]
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+DEVICES = ["cpu", pytest.param("cuda", marks=needs_cuda)]
 
 
 def train(folder, preset, extra, singletons=True):
@@ -182,7 +180,7 @@ def test_bf16_finds_what_fp32_does(fixture_archive, trained, device):
     assert clusters(model, tiny.documents()[:2]) == clusters(trained, tiny.documents()[:2])
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+@needs_cuda
 def test_on_cuda_attention_keeps_away_from_cudnn():
     model, allowed = tiny.model().cuda(), []
     model.encoder.transformer.register_forward_hook(

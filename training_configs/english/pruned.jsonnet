@@ -1,5 +1,5 @@
 // `english`, pruned while it learns the choices of its whole self. It is not bundled.
-local tuned = import '../lib/tuned.libsonnet';
+local gated = import 'gated.libsonnet';
 local corpora = import 'corpora.libsonnet';
 local stage = import 'stage.libsonnet';
 
@@ -7,13 +7,12 @@ local taught = corpora.taught;
 local long = corpora.long(700, 300);
 
 stage(
-  tuned {
+  gated {
     epochs:: 6,
-    adapted_layers:: 11,
     rank:: 48,
     learning_rate:: 1e-4,
     encoder_learning_rate:: 4e-4,
-    model+: { encoder+: { lora+: { prunable: true } }, context+: { input_dropout: 0.02, dropout: 0.02 } },
+    model+: { context+: { input_dropout: 0.02, dropout: 0.02 } },
     trainer+: {
       callbacks: [
         { type: 'coref_imitation', teacher: 'english', weight: 10 },
