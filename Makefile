@@ -7,7 +7,8 @@ READY := $(VENV)/.ready
 
 install: $(READY)
 
-$(READY): setup.py constraints.txt coref_plugin/compat/coref_plugin_compat.pth
+$(READY): setup.py constraints.txt coref_plugin/compat/coref_plugin_compat.pth \
+  $(wildcard coref_plugin/encoders/avx2/native/*.[ch])
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --no-warn-conflicts -c constraints.txt -e ".[dev]"
 	$(BIN)/pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1

@@ -1,8 +1,9 @@
 """Packaging. AllenNLP itself is installed apart, with `--no-deps`: see docs/install.md."""
 
+import platform
 from pathlib import Path
 
-from setuptools import find_packages, setup
+from setuptools import Extension, find_packages, setup
 from setuptools.command.build_py import build_py
 
 HOOK = "coref_plugin_compat.pth"
@@ -40,6 +41,15 @@ FOR_ALLENNLP = [
     "word2number",
 ]
 RAY = ["ray[data]>=2.50"]
+# Where this cannot be compiled, the package installs without it and uses ONNX Runtime's kernels.
+KERNELS = Extension(
+    "coref_plugin.encoders.avx2.native.kernels",
+    sources=sorted(map(str, Path("coref_plugin/encoders/avx2/native").glob("*.c"))),
+    depends=["coref_plugin/encoders/avx2/native/kernels.h"],
+    extra_compile_args=["-O3", "-fno-math-errno", "-fno-wrapv"],
+    libraries=["m"],
+    optional=True,
+)
 
 setup(
     name="coref-plugin",
@@ -49,7 +59,8 @@ setup(
     python_requires=">=3.11.4",  # the first with tarfile's extraction filters
     packages=find_packages(include=["coref_plugin", "coref_plugin.*"]),
     package_data={"": ["*", "*/*", "*/*/*"]},
-    exclude_package_data={"": ["*.pyc"]},
+    exclude_package_data={"": ["*.pyc", "*.so"]},
+    ext_modules=[KERNELS] if platform.machine() == "x86_64" else [],
     install_requires=[
         "filelock",
         "jinja2",
@@ -58,7 +69,7 @@ setup(
         "matplotlib",
         "numpy",
         "onnx",
-        "onnxruntime",
+        "onnxruntime>=1.17",  # the C API that operators.c calls
         "onnxscript",
         "py3langid>=0.4",
         "pyarrow>=14",

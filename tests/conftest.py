@@ -51,6 +51,16 @@ def _undo_allennlp_logging():
     sys.excepthook = hook
 
 
+@pytest.fixture(params=["onnxruntime", "avx2"])
+def kernels(request, monkeypatch):
+    """Each set of int8 kernels, whichever of them this CPU would be given."""
+    from coref_plugin.encoders import avx2
+
+    if request.param == "avx2" and not avx2.library():
+        pytest.skip("not built, or no AVX2")
+    monkeypatch.setattr(avx2, "is_chosen", lambda: request.param == "avx2")
+
+
 @pytest.fixture(scope="session")
 def toy_encoder(tmp_path_factory):
     import toy

@@ -19,7 +19,7 @@ from torch import Tensor, nn
 
 from coref_plugin.encoders import int8_cache
 from coref_plugin.encoders.encoder import TransformerEncoder
-from coref_plugin.encoders.int8_export import RECIPE
+from coref_plugin.encoders.int8_export import recipe
 from coref_plugin.encoders.segment_encoder import SegmentEncoder
 from coref_plugin.encoders.segmenter import Segment, Segmenter
 
@@ -84,7 +84,7 @@ class Conversion:
         self._weights = folder / _WEIGHTS
         files = {path.name: path.stat() for path in sorted(folder.iterdir()) if path.is_file()}
         stamps = [(name, each.st_size, each.st_mtime_ns) for name, each in files.items()]
-        digest = hashlib.sha256(json.dumps([RECIPE, stamps, settings, list(tensors)]).encode())
+        digest = hashlib.sha256(json.dumps([recipe(), stamps, settings, list(tensors)]).encode())
         for tensor in tensors.values():
             digest.update(tensor.float().contiguous().numpy().data)
         self._key = digest.hexdigest()

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from coref_plugin._util.progress import note
-from coref_plugin.encoders import int8_cache
+from coref_plugin.encoders import avx2, int8_cache
 from coref_plugin.encoders.converted import ConvertedEncoder
 from coref_plugin.encoders.encoder import TransformerEncoder
 from coref_plugin.encoders.int8_export import convert
@@ -93,6 +93,8 @@ class Int8Runtime:
         options.enable_mem_pattern = False  # it holds a block for each length of input
         # Idle threads must leave their cores to the linker.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        if avx2.is_chosen():
+            options.register_custom_ops_library(avx2.library())
         return onnxruntime.InferenceSession(
             _converted(self._encoder),
             options,

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from coref_plugin._util.files import atomic_path
 from coref_plugin.encoders.encoder import TransformerEncoder
-from coref_plugin.encoders.int8_export import RECIPE
+from coref_plugin.encoders.int8_export import recipe
 from coref_plugin.encoders.layer_cache import cache_folder
 
 
@@ -16,7 +16,7 @@ def folder() -> Path:
 
 
 def weights_key(encoder: TransformerEncoder) -> str:
-    digest = hashlib.sha256(f"{RECIPE}{encoder.layers}".encode())
+    digest = hashlib.sha256(f"{recipe()}{encoder.layers}".encode())
     for tensor in encoder.parameters():
         digest.update(tensor.detach().contiguous().numpy().data)
     return digest.hexdigest()

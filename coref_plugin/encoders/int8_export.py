@@ -11,10 +11,16 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from coref_plugin.encoders import layer_stack, smoothing
+from coref_plugin.encoders import avx2, layer_stack, smoothing
+from coref_plugin.encoders.avx2 import export as avx2_export
 from coref_plugin.encoders.encoder import TransformerEncoder
 
-RECIPE = 6  # part of the cached file's name: raise it when the conversion changes
+RECIPE = 6  # raise it when the conversion changes
+
+
+def recipe() -> str:
+    """Part of a cached file's name. Machines of both kinds may share a cache."""
+    return f"{RECIPE}{'avx2' * avx2.is_chosen()}"
 
 
 def _attention(
@@ -26,10 +32,14 @@ def _attention(
     scaling: float | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
-    """ONNX Runtime's own operator, which never builds the table of weights."""
+    """One operator, which never builds the table of weights."""
     heads, size = int(q.size(1)), int(q.size(3))
+    scale = scaling or size**-0.5
+    if avx2.is_chosen() and avx2_export.fits_attention(size):
+        q, k, v = (part.transpose(1, 2) for part in (q, k, v))
+        return avx2_export.attention(q, k, v, scale), None
     rows = [part.transpose(1, 2).reshape(1, -1, heads * size) for part in (q, k, v)]
-    settings: dict[str, Any] = {"num_heads": heads, "scale": scaling or size**-0.5}
+    settings: dict[str, Any] = {"num_heads": heads, "scale": scale}
     mixed = torch.onnx.ops.symbolic(
         "com.microsoft::MultiHeadAttention",
         rows,
@@ -71,8 +81,11 @@ def _fuse_attention(transformer: Any) -> None:
 
 def _smooth(network: nn.Module, sample: Tensor) -> None:
     for linear, scale in smoothing.scales(network, lambda: network(sample)).items():
-        linear.weight = nn.Parameter(linear.weight * scale)
-        linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
+        if avx2.is_chosen():
+            linear.forward = avx2_export.Linear(linear, scale).forward  # type: ignore[method-assign]
+        else:
+            linear.weight = nn.Parameter(linear.weight * scale)
+            linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
 
 
 def _exported(encoder: TransformerEncoder) -> Any:
@@ -100,32 +113,40 @@ def _exported(encoder: TransformerEncoder) -> Any:
     return program.model_proto
 
 
+def _quantised(model: Any) -> bytes:
+    from onnx import TensorProto
+    from onnxruntime.quantization import quantize_dynamic
+
+    # DeBERTa also multiplies by stacks of constants, which have no scale for each column.
+    matrices = {each.name for each in model.graph.initializer if len(each.dims) == 2}
+    linear = [node.name for node in model.graph.node if matrices & set(node.input[1:])]
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "int8.onnx")
+        # With the full range of weights, sums overflow on CPUs that have AVX2 but not VNNI.
+        quantize_dynamic(
+            model,
+            file,
+            ["MatMul"],
+            nodes_to_quantize=linear,
+            per_channel=True,
+            reduce_range=True,
+            extra_options={"DefaultTensorType": TensorProto.FLOAT},
+        )
+        return file.read_bytes()
+
+
 @torch.inference_mode(False)
 @torch.no_grad()
 @torch.autocast("cpu", enabled=False)
 def convert(encoder: TransformerEncoder) -> bytes:
-    from onnx import TensorProto
-    from onnxruntime.quantization import quantize_dynamic
-
     disabled = logging.root.manager.disable
-    logging.disable(logging.WARNING)  # both libraries give advice that does not apply
+    logging.disable(logging.WARNING)  # the exporter's and the quantiser's advice does not apply
     try:
-        with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-            quantised = Path(folder, "int8.onnx")
+        with warnings.catch_warnings(action="ignore"):
             model = _exported(encoder)
-            # DeBERTa also multiplies by stacks of constants, which have no scale for each column.
-            matrices = {each.name for each in model.graph.initializer if len(each.dims) == 2}
-            linear = [node.name for node in model.graph.node if matrices & set(node.input[1:])]
-            # With the full range of weights, sums overflow on CPUs that have AVX2 but not VNNI.
-            quantize_dynamic(
-                model,
-                quantised,
-                ["MatMul"],
-                nodes_to_quantize=linear,
-                per_channel=True,
-                reduce_range=True,
-                extra_options={"DefaultTensorType": TensorProto.FLOAT},
-            )
-            return quantised.read_bytes()
+            if not avx2.is_chosen():
+                return _quantised(model)
+            avx2_export.take_over_gelu(model)
+            return model.SerializeToString()
     finally:
         logging.disable(disabled)

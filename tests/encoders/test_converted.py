@@ -10,7 +10,7 @@ import toy
 
 import coref_plugin
 from coref_plugin.archive.slim import slim
-from coref_plugin.encoders import int8, int8_cache
+from coref_plugin.encoders import avx2, int8, int8_cache
 from coref_plugin.encoders.converted import ConvertedEncoder
 from coref_plugin.errors import CorefError
 
@@ -82,6 +82,16 @@ def test_a_damaged_cache_file_is_not_used(warm, suffix):
     (file,) = int8_cache.folder().glob(f"*.{suffix}")
     file.write_bytes(file.read_bytes()[:-1])
     assert not is_converted(load(warm))
+
+
+def test_a_cpu_with_other_kernels_does_not_take_this_conversion(warm, monkeypatch):
+    key, chosen = (
+        int8_cache.weights_key(load(warm, runtime="torch")._model.encoder),
+        avx2.is_chosen(),
+    )
+    monkeypatch.setattr(avx2, "is_chosen", lambda: not chosen)
+    assert int8_cache.find(key, "onnx") and not is_converted(resolver := load(warm))
+    assert int8_cache.weights_key(resolver._model.encoder) != key
 
 
 def test_other_adapters_or_settings_make_another_encoder(warm):

@@ -17,9 +17,10 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "cache" / "layers"
 
 
-def make(kind, folder):
+def make(kind, folder, **changes):
     tokenizer = AutoTokenizer.from_pretrained(tiny.ENCODER)
-    config = AutoConfig.for_model(kind, vocab_size=len(tokenizer), intermediate_size=32, **SIZES)
+    sizes = SIZES | {"intermediate_size": 32} | changes
+    config = AutoConfig.for_model(kind, vocab_size=len(tokenizer), **sizes)
     AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder)
@@ -113,11 +114,16 @@ OTHER_KINDS = ["bert", "distilbert", "modernbert", "mpnet"]
 
 
 @pytest.mark.parametrize(
-    "kind", ["roberta", *(pytest.param(kind, marks=pytest.mark.slow) for kind in OTHER_KINDS)]
+    ("kind", "sizes"),
+    [
+        ("roberta", {}),
+        pytest.param("bert", {"hidden_size": 24, "intermediate_size": 41}, marks=pytest.mark.slow),
+        *(pytest.param(kind, {}, marks=pytest.mark.slow) for kind in OTHER_KINDS),
+    ],
 )
 @torch.no_grad()
-def test_int8_stays_close_and_leaves_the_weights_alone(kind, tmp_path):
-    encoder = TransformerEncoder(make(kind, tmp_path), [1, 3], segment_length=12).eval()
+def test_int8_stays_close_and_leaves_the_weights_alone(kind, sizes, tmp_path, kernels):
+    encoder = TransformerEncoder(make(kind, tmp_path, **sizes), [1, 3], segment_length=12).eval()
     exact = encode(encoder)
     encoder.runtime = Int8Runtime(encoder)
     assert 0 < (encode(encoder) - exact).norm() / exact.norm() < 0.05

@@ -52,7 +52,7 @@ def test_a_cache_that_cannot_be_written_only_warns(cache, caplog, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_local_attention_window_survives(tmp_path):
+def test_a_local_attention_window_survives(tmp_path, kernels):
     tokenizer = AutoTokenizer.from_pretrained(tiny.ENCODER)
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "pad_token_id": 0}
     config = AutoConfig.for_model(

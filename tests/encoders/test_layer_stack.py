@@ -90,7 +90,7 @@ def test_it_is_built_again_from_an_archives_files(published, tmp_path):
 
 @pytest.mark.slow
 @torch.no_grad()
-def test_int8_stays_close_or_is_refused(published):
+def test_int8_stays_close_or_is_refused(published, kernels):
     encoder = build(published).eval()
     if encoder.transformer.config.model_type == "longformer":
         with pytest.raises(CorefError, match="does not support longformer"):
