@@ -15,7 +15,7 @@ from coref_plugin.encoders import avx2, layer_stack, smoothing
 from coref_plugin.encoders.avx2 import export as avx2_export
 from coref_plugin.encoders.encoder import TransformerEncoder
 
-RECIPE = 6  # raise it when the conversion changes
+RECIPE = 7  # raise it when the conversion changes
 
 
 def recipe() -> str:
@@ -81,11 +81,13 @@ def _fuse_attention(transformer: Any) -> None:
 
 def _smooth(network: nn.Module, sample: Tensor) -> None:
     for linear, scale in smoothing.scales(network, lambda: network(sample)).items():
-        if avx2.is_chosen():
-            linear.forward = avx2_export.Linear(linear, scale).forward  # type: ignore[method-assign]
-        else:
-            linear.weight = nn.Parameter(linear.weight * scale)
-            linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
+        linear.weight = nn.Parameter(linear.weight * scale)
+        linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
+
+
+def _use_own_kernels(network: nn.Module, sample: Tensor) -> None:
+    for linear, rows in smoothing.inputs(network, lambda: network(sample)).items():
+        linear.forward = avx2_export.Linear(linear, rows).forward  # type: ignore[method-assign]
 
 
 def _exported(encoder: TransformerEncoder) -> Any:
@@ -93,7 +95,7 @@ def _exported(encoder: TransformerEncoder) -> Any:
 
     sample = encoder.embed(smoothing.sample_ids(encoder.segmenter))
     network = _Layers(encoder).eval()
-    _smooth(network, sample)
+    (_use_own_kernels if avx2.is_chosen() else _smooth)(network, sample)
     _fuse_attention(network.transformer)
     if window := getattr(encoder.transformer.config, "sliding_window", None):
         # On a text that fits in the window, no mask is made, and so none would be exported.

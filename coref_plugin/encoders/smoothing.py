@@ -3,6 +3,7 @@
 A few input dimensions are tens of times larger than the rest, and would use up all 8 bits.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import torch
@@ -24,19 +25,40 @@ def sample_ids(segmenter: Segmenter) -> Tensor:
 
 
 @torch.no_grad()
-def scales(network: nn.Module, run: Callable[[], object]) -> dict[nn.Linear, Tensor]:
-    """For each map that `run` uses: what to divide its input and multiply its weight by.
+def inputs(network: nn.Module, run: Callable[[], object]) -> dict[nn.Linear, Tensor]:
+    """For each map that `run` uses: the (rows, dimensions) that it is given."""
+    found = defaultdict(list)
 
-    That moves half of each dimension's excess size into the weight.
-    """
-    found: dict[nn.Linear, Tensor] = {}
-
-    def record(linear: nn.Linear, inputs: tuple[Tensor, ...]) -> None:
-        peaks = inputs[0].abs().flatten(0, -2).amax(0)
-        found[linear] = (peaks / peaks.quantile(0.75).clamp(min=1e-6)).clamp(min=1).sqrt()
+    def record(linear: nn.Linear, given: tuple[Tensor, ...]) -> None:
+        found[linear].append(given[0].flatten(0, -2))
 
     hooks = [linear.register_forward_pre_hook(record) for linear in linears(network)]
     run()
     for hook in hooks:
         hook.remove()
-    return found
+    return {linear: torch.cat(rows) for linear, rows in found.items()}
+
+
+def scales(network: nn.Module, run: Callable[[], object]) -> dict[nn.Linear, Tensor]:
+    """For each map that `run` uses: what to divide its input and multiply its weight by.
+
+    That moves half of each dimension's excess size into the weight.
+    """
+    peaks = {linear: rows.abs().amax(0) for linear, rows in inputs(network, run).items()}
+    return {
+        linear: (own / own.quantile(0.75).clamp(min=1e-6)).clamp(min=1).sqrt()
+        for linear, own in peaks.items()
+    }
+
+
+def scales_for_norms(weight: Tensor, rows: Tensor) -> Tensor:
+    """As `scales`, where the norms of weights and of centred inputs set the step, not their peaks.
+
+    The product of the two norms is least when each dimension is as large on both sides.
+    """
+
+    def padded(squares: Tensor, share: float) -> Tensor:
+        return squares + share * squares.mean() + 1e-12
+
+    # A dimension that is quiet on so short a sample may not be so on another text.
+    return (padded(rows.var(0, correction=0), 0.3) / padded(weight.square().mean(0), 0.01)) ** 0.25

@@ -38,9 +38,11 @@ def run(operator, first, *constants, threads=1):
     return torch.from_numpy(session.run(None, {"x": first.numpy()})[0])
 
 
-def mapped(linear, inputs, smoothing=None, **options):
-    smoothing = torch.ones(linear.in_features) if smoothing is None else smoothing
-    return run("Linear", inputs, *export.Linear(linear, smoothing).constants, **options)
+def mapped(linear, inputs, sample=None, **options):
+    sample = (
+        torch.tensor([[1.0], [-1.0]]).expand(2, linear.in_features) if sample is None else sample
+    )
+    return run("Linear", inputs, *export.Linear(linear, sample).constants, **options)
 
 
 def attended(q, k, v, scale, **options):
@@ -70,7 +72,7 @@ def test_the_kernels_were_built():
 def test_a_linear_map_of_any_shape_is_close(rows, strips, panels, bias):
     torch.manual_seed(0)
     linear, inputs = nn.Linear(32 * strips, 16 * panels, bias), torch.randn(1, rows, 32 * strips)
-    found = mapped(linear, inputs, 1 + torch.rand(32 * strips), threads=2)
+    found = mapped(linear, inputs, torch.randn(50, 32 * strips), threads=2)
     assert found.shape == (1, rows, 16 * panels) and error(found, linear(inputs)) < 0.05
 
 
@@ -85,6 +87,15 @@ def test_inputs_that_point_the_way_of_the_weights_do_not_overflow(used, spread, 
     linear.weight.copy_(signs * (1 + spread * torch.rand(16, 512)) * (torch.arange(512) < used))
     inputs = torch.cat([linear.weight, -linear.weight])
     assert error(mapped(linear, inputs), linear(inputs)) < 0.08
+
+
+@needs_kernels
+def test_dimensions_that_are_huge_and_steady_do_not_use_up_the_bits():
+    torch.manual_seed(0)
+    linear, steady = nn.Linear(256, 64), 1000.0 * (torch.arange(256) % 50 == 0)
+    inputs, sample = torch.randn(2, 50, 256) + steady
+    found = mapped(linear, inputs, sample)
+    assert error(found - linear(steady), linear(inputs) - linear(steady)) < 0.05
 
 
 @needs_kernels

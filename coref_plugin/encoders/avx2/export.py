@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from coref_plugin.encoders.smoothing import scales_for_norms
+
 _DOMAIN = "coref"
 # As in linear.c.
 _BLOCK = 256
@@ -16,18 +18,19 @@ _WEIGHT_PEAK = 63  # two products with a byte must fit in 16 bits
 
 
 class Linear(nn.Module):
-    """`linear`, with its input divided by `smoothing` and its weight multiplied by it."""
+    """`linear` in 8 bits, for inputs like the rows of `sample`. Their mean goes into the bias."""
 
-    def __init__(self, linear: nn.Linear, smoothing: Tensor) -> None:
+    def __init__(self, linear: nn.Linear, sample: Tensor) -> None:
         super().__init__()
         self._width, depth = linear.weight.shape
         self._extra_inputs, extra_outputs = -depth % _STRIP, -self._width % _COLUMNS
+        mean, smoothing = sample.mean(0), scales_for_norms(linear.weight, sample)
         weight = pad(linear.weight * smoothing, (0, self._extra_inputs, 0, extra_outputs))
-        bias = torch.zeros(self._width) if linear.bias is None else linear.bias
         self.constants = (
             pad(1 / smoothing, (0, self._extra_inputs)),
+            pad(-mean / smoothing, (0, self._extra_inputs)),
             *_packed(weight),
-            pad(bias, (0, extra_outputs)),
+            pad(linear(mean), (0, extra_outputs)),
         )
 
     def forward(self, input: Tensor) -> Tensor:

@@ -69,7 +69,7 @@ INLINE void step(__m256i sums[ROWS][2], int bits, const void *rows, size_t strid
 
 // From `smoothing` to `bias`, these are the constants that export.py makes.
 typedef struct {
-    const float *input, *smoothing;
+    const float *input, *smoothing, *shifts;
     const int8_t *weights;
     const int16_t *offsets;
     const float *scales, *bias;

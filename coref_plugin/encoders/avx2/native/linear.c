@@ -17,17 +17,20 @@ typedef struct {
     float scales[ROWS];
 } Block;
 
-// Gives the value of one step.
-INLINE float quantise(const float *input, const float *smoothing, size_t count, uint8_t *bytes) {
+// Rounds the block of a row that begins at `start`, and gives the value of one step.
+INLINE float quantise(const Linear *map, size_t row, size_t start, uint8_t *bytes) {
+    const float *input = map->input + row * map->depth;
+    size_t count = least(BLOCK, map->depth - start);
     __m256 x[BLOCK / STRIP][4], peaks[4] = {0}, squares[4] = {0};
     EACH(i, count / STRIP) UNROLLED(j, 4) {
-        x[i][j] = floats(input + STRIP * i + 8 * j) * floats(smoothing + STRIP * i + 8 * j);
+        size_t at = start + STRIP * i + 8 * j;
+        x[i][j] = floats(input + at) * floats(map->smoothing + at) + floats(map->shifts + at);
         peaks[j] = _mm256_max_ps(peaks[j], magnitude(x[i][j]));
         squares[j] += x[i][j] * x[i][j];
     }
-    __m256 peak = _mm256_max_ps(_mm256_max_ps(peaks[0], peaks[1]), _mm256_max_ps(peaks[2], peaks[3]));
+    __m256 peak = {0}, square = {0};
+    UNROLLED(j, 4) peak = _mm256_max_ps(peak, peaks[j]), square += squares[j];
     // Of each four inputs, the first two go to one sum and the last two to another.
-    __m256 square = squares[0] + squares[1] + squares[2] + squares[3];
     square += _mm256_permute2f128_ps(square, square, 1);
     square += _mm256_permute_ps(square, 0xB1);
     float by_peak = largest(peak) / INT8_MAX, by_norm = sqrtf(largest(square)) / INPUT_NORM;
@@ -70,9 +73,7 @@ AVX2 int linear_job(const void *linear, size_t job) {
     if (!inputs) return 0;
     EACH(row, rows) EACH(b, blocks) {
         Block *block = inputs + row / ROWS * blocks + b;
-        block->scales[row % ROWS] =
-            quantise(map->input + (first + row) * depth + b * BLOCK, map->smoothing + b * BLOCK,
-                     least(BLOCK, depth - b * BLOCK), block->bytes[row % ROWS]);
+        block->scales[row % ROWS] = quantise(map, first + row, b * BLOCK, block->bytes[row % ROWS]);
     }
     for (size_t column = 0; column < map->width; column += COLUMNS) {
         const int8_t *weights = map->weights + column * depth;

@@ -23,7 +23,7 @@ static void *const *api;
 #define ReleaseTensorTypeAndShapeInfo ((void (*)(Handle))api[99])
 #define KernelContext_ParallelFor API(274, Handle, void (*)(void *, size_t), size_t, size_t, void *)
 
-enum { API_VERSION = 17, FAIL = 1, FLOAT = 1, INT8 = 3, INT16 = 5, MAX_INPUTS = 6, MAX_RANK = 8 };
+enum { API_VERSION = 17, FAIL = 1, FLOAT = 1, INT8 = 3, INT16 = 5, MAX_INPUTS = 7, MAX_RANK = 8 };
 
 // A call gives an error, or NULL.
 #define TRY(call) for (Handle error = (call); error;) return error
@@ -71,7 +71,8 @@ static Handle share_out(Handle context, Work work, size_t jobs) {
 
 static Handle linear(Handle context, Tensor *in) {
     Linear map = {in[0].data, in[1].data, in[2].data, in[3].data, in[4].data, in[5].data,
-                  .rows = in[0].size / in[1].size, .depth = in[1].size, .width = in[5].size};
+                  in[6].data, .rows = in[0].size / in[1].size, .depth = in[1].size,
+                  .width = in[6].size};
     if (in->shape[in->rank - 1] != (int64_t)map.depth)
         return CreateStatus(FAIL, "the input does not fit the weights");
     in->shape[in->rank - 1] = map.width;
@@ -134,7 +135,7 @@ static Handle compute(const Operator *own, Handle context) {
      NULL, __VA_ARGS__}
 
 static const Operator OPERATORS[] = {
-    OPERATOR("Linear", linear, 6, {FLOAT, FLOAT, INT8, INT16, FLOAT, FLOAT}),
+    OPERATOR("Linear", linear, 7, {FLOAT, FLOAT, FLOAT, INT8, INT16, FLOAT, FLOAT}),
     OPERATOR("Attention", attention, 4, {FLOAT, FLOAT, FLOAT, FLOAT}),
     OPERATOR("Gelu", gelu, 1, {FLOAT}),
 };
