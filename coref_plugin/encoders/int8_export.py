@@ -35,10 +35,10 @@ def _attention(
     """One operator, which never builds the table of weights."""
     heads, size = int(q.size(1)), int(q.size(3))
     scale = scaling or size**-0.5
+    q, k, v = (part.transpose(1, 2) for part in (q, k, v))
     if avx2.is_chosen() and avx2_export.fits_attention(size):
-        q, k, v = (part.transpose(1, 2) for part in (q, k, v))
         return avx2_export.attention(q, k, v, scale), None
-    rows = [part.transpose(1, 2).reshape(1, -1, heads * size) for part in (q, k, v)]
+    rows = [part.reshape(1, -1, heads * size) for part in (q, k, v)]
     settings: dict[str, Any] = {"num_heads": heads, "scale": scale}
     mixed = torch.onnx.ops.symbolic(
         "com.microsoft::MultiHeadAttention",
@@ -87,7 +87,7 @@ def _smooth(network: nn.Module, sample: Tensor) -> None:
 
 def _use_own_kernels(network: nn.Module, sample: Tensor) -> None:
     for linear, rows in smoothing.inputs(network, lambda: network(sample)).items():
-        linear.forward = avx2_export.Linear(linear, rows).forward  # type: ignore[method-assign]
+        linear.forward = avx2_export.Linear(linear, rows)  # type: ignore[method-assign]
 
 
 def _exported(encoder: TransformerEncoder) -> Any:

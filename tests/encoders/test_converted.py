@@ -85,10 +85,8 @@ def test_a_damaged_cache_file_is_not_used(warm, suffix):
 
 
 def test_a_cpu_with_other_kernels_does_not_take_this_conversion(warm, monkeypatch):
-    key, chosen = (
-        int8_cache.weights_key(load(warm, runtime="torch")._model.encoder),
-        avx2.is_chosen(),
-    )
+    key = int8_cache.weights_key(load(warm, runtime="torch")._model.encoder)
+    chosen = avx2.is_chosen()
     monkeypatch.setattr(avx2, "is_chosen", lambda: not chosen)
     assert int8_cache.find(key, "onnx") and not is_converted(resolver := load(warm))
     assert int8_cache.weights_key(resolver._model.encoder) != key

@@ -17,11 +17,10 @@ _WEIGHT_NORM = 200
 _WEIGHT_PEAK = 63  # two products with a byte must fit in 16 bits
 
 
-class Linear(nn.Module):
+class Linear:
     """`linear` in 8 bits, for inputs like the rows of `sample`. Their mean goes into the bias."""
 
     def __init__(self, linear: nn.Linear, sample: Tensor) -> None:
-        super().__init__()
         self._width, depth = linear.weight.shape
         self._extra_inputs, extra_outputs = -depth % _STRIP, -self._width % _COLUMNS
         mean, smoothing = sample.mean(0), scales_for_norms(linear.weight, sample)
@@ -33,7 +32,7 @@ class Linear(nn.Module):
             pad(linear(mean), (0, extra_outputs)),
         )
 
-    def forward(self, input: Tensor) -> Tensor:
+    def __call__(self, input: Tensor) -> Tensor:
         if self._extra_inputs:
             input = pad(input, (0, self._extra_inputs))
         shape = (*input.shape[:-1], len(self.constants[-1]))
