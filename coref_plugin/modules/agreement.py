@@ -24,9 +24,13 @@ class Agreement(nn.Module, FromParams):
         for parameter in self.classifier.parameters():  # so that it starts with no effect
             nn.init.zeros_(parameter)
 
+    def chances(self, vectors: Tensor) -> Tensor:
+        """(rows, sets): that a mention or an entity takes each."""
+        return self._logits(vectors).softmax(1)
+
     def forward(self, mentions: Tensor, entities: Tensor) -> Tensor:
-        """(mentions, entities) scores for two tables of vectors; 0 where nothing is known."""
-        same = self._logits(mentions).softmax(1) @ self._logits(entities).softmax(1).T
+        """(mentions, entities) scores for two tables of `chances`; 0 where nothing is known."""
+        same = mentions @ entities.T
         odds = same.float() * self.classifier.out_features
         return self.weight * ((odds + _FLOOR) / (1 + _FLOOR)).log()
 

@@ -58,24 +58,14 @@ class PairFeatures:
         self.dim += string_match.OVERLAP_DIM * self._string_match
 
     def __call__(
-        self, mentions: Mentions, entities: Entities
-    ) -> Callable[[Tensor, Tensor], Tensor]:
-        """A function from rows of the two, which broadcast, to (pairs, dim).
-
-        Each feature is an (entities, mentions) table, which takes fewer steps than a list of pairs.
-        """
-        later = Place(*mentions.place.T.contiguous())
-        earlier = Place(*entities.last_place.T[:, :, None])
-        values = [feature(later, earlier).flatten() for _, feature in self._features]
-        overlap = string_match.overlap(mentions.keys, entities) if self._string_match else None
-
-        def describe(mention: Tensor, entity: Tensor) -> Tensor:
-            cells = (entity * len(mentions) + mention).flatten()
-            columns = rest = torch.zeros(len(cells), self.dim, device=cells.device)
-            for (size, _), table in zip(self._features, values, strict=True):
-                rest = rest.scatter_(1, table.index_select(0, cells)[:, None], 1.0)[:, size:]
-            if overlap is not None:
-                rest.copy_(overlap.flatten(1).index_select(1, cells).T)
-            return columns
-
-        return describe
+        self, mentions: Mentions, entities: Entities, mention: Tensor, entity: Tensor
+    ) -> Tensor:
+        """(pairs, dim) for these rows of the two."""
+        later = Place.columns(mentions.place.index_select(0, mention))
+        earlier = Place.columns(entities.last_place.index_select(0, entity))
+        columns = rest = torch.zeros(len(mention), self.dim, device=mention.device)
+        for size, feature in self._features:
+            rest = rest.scatter_(1, feature(later, earlier)[:, None], 1.0)[:, size:]
+        if self._string_match:
+            rest.copy_(string_match.overlap(mentions.keys, entities, mention, entity).T)
+        return columns

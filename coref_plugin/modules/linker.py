@@ -1,8 +1,8 @@
 """The mention-to-entity score, s_a."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from itertools import repeat
+from typing import Generic, TypeVar
 
 import torch
 from allennlp.common import FromParams, Lazy
@@ -19,7 +19,19 @@ _SIZE_BUCKETS = 9
 # Pairs times hidden units that are held at once. At the paper's width and with no eviction, the
 # pairs of one segment of a long document would otherwise fill a GPU.
 _MAX_ACTIVATIONS = 2**26
-_CACHED_ACTIVATIONS = 2**18  # what a CPU works through fastest
+_CACHED_ACTIVATIONS = 2**19  # what a CPU works through fastest
+
+_Rows = TypeVar("_Rows", Mentions, Entities)
+
+
+@dataclass
+class Side(Generic[_Rows]):
+    """Mentions or entities, and the part of the work that each shares among its pairs."""
+
+    rows: _Rows
+    factor: Tensor
+    term: Tensor
+    pronouns: Tensor | None
 
 
 class Linker(nn.Module, FromParams):
@@ -64,46 +76,54 @@ class Linker(nn.Module, FromParams):
 
     def forward(self, mentions: Mentions, entities: Entities, pairs: Tensor) -> Tensor:
         """(pairs,) scores for (pairs, 2) rows of `mentions` and of `entities`."""
-        return self.scorer(mentions)(entities, *pairs.unbind(1))
+        return self.scores(self.of_mentions(mentions), self.of_entities(entities), *pairs.unbind(1))
 
-    def scorer(self, mentions: Mentions) -> Callable[[Entities, Tensor, Tensor], Tensor]:
-        """A function of entities, rows of `mentions` and rows of those entities.
+    def of_mentions(self, mentions: Mentions) -> Side[Mentions]:
+        own = mentions.vector
+        return Side(mentions, self.mention_factor(own), self.mention_term(own), self._pronouns(own))
 
-        The rows broadcast: a column and a row of them are faster than a list of all their pairs.
-        """
-        own = self.mention_factor(mentions.vector), self.mention_term(mentions.vector)
-        return partial(self._scores, mentions, *own)
+    def of_entities(self, entities: Entities) -> Side[Entities]:
+        summary = self._summarise(entities)
+        factor, term = self.entity_factor(summary), self.entity_term(summary)
+        return Side(entities, factor, term, self._pronouns(entities.vector))
 
-    def _scores(
-        self,
-        mentions: Mentions,
-        mention_factor: Tensor,
-        mention_term: Tensor,
-        entities: Entities,
-        mention: Tensor,
-        entity: Tensor,
+    def scores(
+        self, mentions: Side[Mentions], entities: Side[Entities], mention: Tensor, entity: Tensor
     ) -> Tensor:
-        summary, describe = self._summarise(entities), self._features(mentions, entities)
-        entity_factor, entity_term = self.entity_factor(summary), self.entity_term(summary)
+        """(pairs,) for these rows of the two."""
 
         def score(mention: Tensor, entity: Tensor) -> Tensor:
-            product = _rows(mention_factor, mention) * _rows(entity_factor, entity)
-            hidden = self.product_term(product)
-            hidden += _rows(mention_term, mention)
-            hidden += _rows(entity_term, entity)
-            features = self.feature_embedding(describe(mention, entity))
-            return self.output(self.feature_term(features).add_(hidden.flatten(0, -2))).float()
+            factor = mentions.factor.index_select(0, mention)
+            hidden = self.product_term(factor * entities.factor.index_select(0, entity))
+            hidden += mentions.term.index_select(0, mention)
+            hidden += entities.term.index_select(0, entity)
+            features = self._features(mentions.rows, entities.rows, mention, entity)
+            hidden += self.feature_term(self.feature_embedding(features))
+            return self.output(hidden).squeeze(1).float()
 
-        size = max(1, self._pairs_at_once(mention) // entity.shape[1:].numel())
-        chunks = mention.split(size)
-        others = entity.split(size) if len(entity) == len(mention) else repeat(entity)
+        size = max(1, self._pairs_at_once(mention))
         # The backward pass works each chunk out again, so it too holds one at a time.
-        recomputes = len(chunks) > 1 and torch.is_grad_enabled()
+        recomputes = len(mention) > size and torch.is_grad_enabled()
         run = partial(checkpoint, score, use_reentrant=False) if recomputes else score
-        scores = torch.cat(list(map(run, chunks, others))).view(len(mention), *entity.shape[1:])
+        scores = torch.cat(list(map(run, mention.split(size), entity.split(size))))
         if self.agreement:
-            return scores + self.agreement(mentions.vector, entities.vector)[mention, entity]
+            return scores + self.agreement(mentions.pronouns, entities.pronouns)[mention, entity]
         return scores
+
+    def estimates(self, mentions: Side[Mentions], entities: Side[Entities]) -> Tensor:
+        """(mentions, entities): the scores roughly, and up to a constant for each mention.
+
+        With x / 2 in the place of ReLU and no features, they are one product of two matrices.
+        """
+        weights = next(self.output.parameters())[0] / 2
+        factor = mentions.factor * (weights @ self.product_term.weight)
+        table = factor @ entities.factor.T + entities.term @ weights
+        if self.agreement:
+            return table + self.agreement(mentions.pronouns, entities.pronouns)
+        return table
+
+    def _pronouns(self, vectors: Tensor) -> Tensor | None:
+        return self.agreement.chances(vectors) if self.agreement else None
 
     def _pairs_at_once(self, indices: Tensor) -> int:
         in_cache = indices.is_cpu and not torch.is_grad_enabled()
@@ -115,10 +135,6 @@ class Linker(nn.Module, FromParams):
             return entities.vector
         size = nn.functional.one_hot(bucket(entities.size - 1, _SIZE_BUCKETS), _SIZE_BUCKETS)
         return torch.cat([entities.vector, entities.last_vector, 4.0 * size], dim=1)
-
-
-def _rows(table: Tensor, numbers: Tensor) -> Tensor:
-    return table.index_select(0, numbers.flatten()).unflatten(0, numbers.shape)
 
 
 def _narrowing(input_dim: int, size: int | None) -> nn.Module:

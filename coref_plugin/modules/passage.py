@@ -15,12 +15,11 @@ from torch import Tensor
 
 from coref_plugin.modules import string_match
 from coref_plugin.modules.gates import Gate
-from coref_plugin.modules.linker import Linker
+from coref_plugin.modules.linker import Linker, Side
 from coref_plugin.modules.memory import Memory
 from coref_plugin.modules.mentions import Entities, Mentions, Place
 
 _EMPTY = -1  # the state of a slot that holds no entity
-_ENTITIES_AT_ONCE = 512  # bounds the tables of features where nothing is evicted
 _APART = 50.0  # far beyond the linker's logits, and below what a speaker or a cast settles
 
 
@@ -48,6 +47,9 @@ class Passage:
         self._old = len(memory.entities)
         self.apart: Sequence[tuple[int, int]] = ()
         """Rows of a mention and of an earlier one, whose entity `decide` does not let it join."""
+        self.shortlist: int | None = None
+        """How many entities in memory `decide` scores for a mention, and how many earlier mentions
+        that stand alone. They are those with the best estimates. None scores all."""
         self.ids = torch.cat([memory.ids, Place.columns(mentions.place).number])
         """The id of the entity in each slot."""
         self._old_or_blank = memory.entities + memory.entities.blank(1)
@@ -81,19 +83,14 @@ class Passage:
         `favour` is on the host, and is added to the (mentions, slots) scores only to choose.
         """
         old, count = self._old, len(self._mentions)
-        score = self._linker.scorer(self._mentions)
+        own = self._linker.of_mentions(self._mentions)
         offsets, rows = self._offsets.cpu().numpy()[:, None], numpy.arange(count)
-        favour = numpy.asarray(favour, numpy.float32) + offsets
-        # By state, not by slot. A score stands for as long as the same mentions make its state.
-        known = numpy.full((count, old + count + 1), -numpy.inf, numpy.float32)
-        stale = numpy.zeros(known.shape, bool)
-        stale[:, old:_EMPTY] = True
-        for start in range(0, old, _ENTITIES_AT_ONCE):
-            block = slice(start, min(start + _ENTITIES_AT_ONCE, old))
-            entities = self._memory.entities[block]
-            everyone = self._sent(rows[:, None]), self._sent(numpy.arange(len(entities))[None])
-            known[:, block] = score(entities, *everyone).cpu().numpy()
+        favour = numpy.asarray(favour, numpy.float32)
         guess = old + rows
+        # By state, not by slot. A score stands for as long as the same mentions make its state.
+        known = self._unlinked_scores(own, favour)
+        stale = numpy.zeros(known.shape, bool)
+        favour = favour + offsets
         while True:
             # Flat places in `known`, where an empty slot falls in the spare last column.
             cells = self._current(guess)[:-1] + rows[:, None] * known.shape[1]
@@ -102,7 +99,8 @@ class Passage:
                 mention, maker = numpy.divmod(wanted - old, known.shape[1])
                 needed = numpy.bincount(guess[maker], minlength=old + count)[guess] > 0
                 states = self._states(self._sent(guess), self._sent(rows[needed]))
-                fresh = score(states, self._sent(mention), self._sent(needed.cumsum()[maker] - 1))
+                pairs = self._sent(mention), self._sent(needed.cumsum()[maker] - 1)
+                fresh = self._linker.scores(own, self._linker.of_entities(states), *pairs)
                 known.put(wanted, fresh.cpu().numpy())
                 stale.put(wanted, False)
             scores = known.take(cells)
@@ -119,6 +117,21 @@ class Passage:
         last = self._current(joins.cpu().numpy())[-1]
         slots = last.argsort()[(last == _EMPTY).sum() :]  # those in use, in the order of states
         return Memory(self._all_states(joins)[self._sent(last[slots])], self.ids[self._sent(slots)])
+
+    def _unlinked_scores(self, own: Side[Mentions], favour: numpy.ndarray) -> numpy.ndarray:
+        """(mentions, slots + 1), if each mention were to start an entity. The rest is -inf."""
+        alone = self._old + numpy.arange(len(self._mentions))
+        states = self._linker.of_entities(self._all_states(self._sent(alone)))
+        wanted = self._current(alone)[:-1] != _EMPTY
+        if self.shortlist:
+            estimates = self._linker.estimates(own, states).float().cpu().numpy()
+            estimates = numpy.where(wanted, estimates + favour.clip(min=0), -numpy.inf)
+            parts = numpy.hsplit(estimates, [self._old])
+            wanted &= numpy.hstack([_are_best(part, self.shortlist) for part in parts])
+        pairs = wanted.nonzero()
+        table = numpy.full((len(alone), len(self.ids) + 1), -numpy.inf, numpy.float32)
+        table[pairs] = self._linker.scores(own, states, *map(self._sent, pairs)).cpu().numpy()
+        return table
 
     def _choose(self, scores: numpy.ndarray, guess: numpy.ndarray) -> numpy.ndarray:
         if self.apart:
@@ -161,6 +174,13 @@ class Passage:
     def _sent(self, array: numpy.ndarray) -> Tensor:
         """To the device. The bookkeeping stays on the host, where a small step costs least."""
         return torch.from_numpy(array).to(self.ids.device)
+
+
+def _are_best(table: numpy.ndarray, count: int) -> numpy.ndarray:
+    """Whether each is among the `count` highest of its row."""
+    if table.shape[1] <= count:
+        return numpy.ones(table.shape, bool)
+    return table >= numpy.partition(table, -count)[:, [-count]]
 
 
 def _follow(choices: list[int], old: int) -> list[int]:

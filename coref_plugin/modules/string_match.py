@@ -55,26 +55,30 @@ def sketch(mention_keys: Tensor) -> Tensor:
     return counts.scatter_(1, _bucket(mention_keys), 1.0)
 
 
-def overlap(mention_keys: Tensor, entities: Entities) -> Tensor:
-    """(OVERLAP_DIM, entities, mentions)."""
-    keys = mention_keys.T.contiguous()  # sums over a short last dimension are slow
-    last_keys, buckets = entities.last_keys[:, :, None], _bucket(keys).flatten()
-    counts = entities.sketch.index_select(1, buckets).unflatten(1, keys.shape)
-    seen = counts.clamp(max=1)  # (entities, keys, mentions)
+def overlap(mention_keys: Tensor, entities: Entities, mention: Tensor, entity: Tensor) -> Tensor:
+    """(OVERLAP_DIM, pairs) for these rows of the two."""
+    # Pairs go last, since sums over a short last dimension are slow.
+    keys, buckets = (
+        table.index_select(0, mention).T.contiguous()
+        for table in (mention_keys, _bucket(mention_keys))
+    )
+    last_keys = entities.last_keys.index_select(0, entity).T
+    counts = entities.sketch.take(buckets + entity * BUCKETS)
+    seen = counts.clamp(max=1)  # (keys, pairs)
     is_word, in_name = (keys[FIRST_WORD:] != 0).float(), (keys[FIRST_WORD:] < 0).float()
-    named = entities.sketch[:, _NAMED, None].clamp(max=1)
-    shared_names = (seen[:, FIRST_WORD:] * in_name).sum(1)
+    named = entities.sketch[:, _NAMED].clamp(max=1).index_select(0, entity)
+    shared_names = (seen[FIRST_WORD:] * in_name).sum(0)
     columns = [
-        (keys[LAST_WORD].abs() == last_keys[:, LAST_WORD].abs()).float(),
-        (keys[WHOLE] == last_keys[:, WHOLE]).float(),
-        named.expand_as(shared_names),
-        named * (keys[LAST_WORD] < 0) * (1 - seen[:, LAST_WORD]),  # the names clash
-        seen[:, WHOLE],
-        counts[:, WHOLE] / entities.size[:, None],
-        counts[:, WHOLE].clamp(max=20).log1p() / 2,
-        seen[:, LAST_WORD],
-        seen[:, FIRST_WORD],
-        (seen[:, FIRST_WORD:] * is_word).sum(1) / is_word.sum(0),
+        (keys[LAST_WORD].abs() == last_keys[LAST_WORD].abs()).float(),
+        (keys[WHOLE] == last_keys[WHOLE]).float(),
+        named,
+        named * (keys[LAST_WORD] < 0) * (1 - seen[LAST_WORD]),  # the names clash
+        seen[WHOLE],
+        counts[WHOLE] / entities.size.index_select(0, entity),
+        counts[WHOLE].clamp(max=20).log1p() / 2,
+        seen[LAST_WORD],
+        seen[FIRST_WORD],
+        (seen[FIRST_WORD:] * is_word).sum(0) / is_word.sum(0),
         shared_names.clamp(max=2),
         (in_name.sum(0) - shared_names).clamp(max=2),  # names that the entity never had
     ]

@@ -15,10 +15,12 @@ def test_targets_are_the_shares_of_a_clusters_pronouns():
 
 
 def test_it_starts_with_no_effect_and_then_favours_like_with_like():
-    agreement, vectors = Agreement(3, PRONOUNS), torch.eye(3)
-    torch.testing.assert_close(agreement(vectors, vectors), torch.zeros(3, 3))
+    agreement = Agreement(3, PRONOUNS)
+    chances = agreement.chances(torch.eye(3))
+    torch.testing.assert_close(agreement(chances, chances), torch.zeros(3, 3))
     agreement.classifier.weight.data = 20 * torch.eye(3)
-    scores = agreement(vectors, vectors)
+    chances = agreement.chances(torch.eye(3))
+    scores = agreement(chances, chances)
     assert (scores.diag() > 1).all() and -10 < scores[0, 1] < -9
 
 

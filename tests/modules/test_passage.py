@@ -64,7 +64,7 @@ def loop(model, mentions):
 @pytest.mark.parametrize("preset", ["fast", "paper"])
 @torch.no_grad()
 def test_batches_equal_a_plain_loop(preset, monkeypatch):
-    monkeypatch.setattr("coref_plugin.modules.passage._ENTITIES_AT_ONCE", 2)
+    monkeypatch.setattr("coref_plugin.modules.linker._CACHED_ACTIVATIONS", 2**12)
     keys = {"eviction": {}, "name_bonus": 0, "encoder": {"segment_length": 40}}
     model = tiny.model(preset, **keys).eval()
     document = tiny.story(14)
@@ -120,3 +120,39 @@ def test_a_mention_stays_out_of_the_entity_of_one_that_it_is_apart_from():
     joins, after = passage.decide(favour)
     assert joins.tolist() == [0, 0, 2, 0]
     assert after[2, 0] == pytest.approx(before[2, 0])  # so a confidence is still the linker's
+
+
+def later_passage(model, threshold):
+    """Twelve mentions, with twelve entities in memory."""
+    mentions = all_mentions(model, tiny.story(8))
+    memory = model.passage(mentions[:12], None).memory_after(torch.arange(12))
+    return model.passage(mentions[12:], memory, threshold)
+
+
+@pytest.mark.parametrize("preset", ["fast", "paper"])
+@torch.no_grad()
+def test_a_shortlist_has_the_best_candidates_if_the_estimates_are_right(preset):
+    model = tiny.model(preset).eval()
+    linker = model.linker
+    linker.feature_term.weight.zero_()
+    linker.mention_term.bias += 30  # every ReLU is then linear
+    passage = later_passage(model, threshold=1000)
+    _, whole = passage.decide()
+    passage.shortlist = 3
+    _, short = passage.decide()
+    for slots in slice(12), slice(12, None):
+        assert short[:, slots].isfinite().sum(1).max() == 3
+        torch.testing.assert_close(short[:, slots].topk(3).values, whole[:, slots].topk(3).values)
+
+
+@torch.no_grad()
+def test_a_favoured_entity_and_one_that_has_grown_are_always_scored():
+    passage = later_passage(tiny.model().eval(), threshold=50)
+    favour = torch.zeros(12, 24)
+    favour[range(12), [*range(6), *range(6)]] = 100
+    expected, whole = passage.decide(favour)
+    passage.shortlist = 1
+    joins, short = passage.decide(favour)
+    assert joins.tolist() == expected.tolist() == [*range(6), *range(6)]
+    torch.testing.assert_close(short[6:, :6], whole[6:, :6])
+    assert short[:, 6:12].isinf().all()
