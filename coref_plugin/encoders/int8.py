@@ -1,6 +1,5 @@
 """The encoder in 8-bit integers on ONNX Runtime, for prediction on a CPU."""
 
-import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,8 +18,6 @@ from coref_plugin.encoders.encoder import TransformerEncoder
 from coref_plugin.encoders.int8_export import convert
 from coref_plugin.encoders.layer_stack import allows_int8
 from coref_plugin.errors import CorefError
-
-logger = logging.getLogger(__name__)
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -84,39 +81,39 @@ class Int8Runtime:
 
     @cached_property
     def _session(self) -> Any:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library starts
-        import onnxruntime
+        return session(_converted(self._encoder), self._threads // self._workers)
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self._threads // self._workers
-        options.enable_mem_pattern = False  # it holds a block for each length of input
-        # Idle threads must leave their cores to the linker.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        if avx2.is_chosen():
-            options.register_custom_ops_library(avx2.library())
-        return onnxruntime.InferenceSession(
-            _converted(self._encoder),
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps that it joins
-        )
+
+def session(model: str | bytes, threads: int) -> Any:
+    """For an ONNX model or its file."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library starts
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # it holds a block for each length of input
+    # Idle threads must leave their cores to the linker.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    if avx2.is_chosen():
+        options.register_custom_ops_library(avx2.library())
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps that it joins
+    )
 
 
 def _converted(encoder: TransformerEncoder | ConvertedEncoder) -> str | bytes:
-    """The ONNX model or its file. One that is damaged is made again."""
     if isinstance(encoder, ConvertedEncoder):
         if not os.path.isfile(file := str(encoder.onnx)):
             raise CorefError(f"{file} is gone since the model was loaded: load it again")
         return file
-    key = int8_cache.weights_key(encoder)
-    if path := int8_cache.find(key, "onnx"):
-        return str(path)
-    folder = int8_cache.folder()
-    note(f"Converting the encoder to int8 for speed. It is done once, and kept in {folder}")
-    model = convert(encoder)
-    try:
-        int8_cache.write(key, "onnx", model)
-    except OSError as error:
-        logger.warning("Cannot keep the int8 encoder, so each run will convert it: %s", error)
-    return model
+
+    def make() -> bytes:
+        folder = int8_cache.folder()
+        note(f"Converting the encoder to int8 for speed. It is done once, and kept in {folder}")
+        return convert(encoder)
+
+    return int8_cache.kept(int8_cache.weights_key(encoder), make)

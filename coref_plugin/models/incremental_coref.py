@@ -150,3 +150,5 @@ class IncrementalCoref(ArchivedModel, ScoredModel, Network):
             runtime = "int8" if gains_from_int8(self.encoder) else "torch"
         self.runtime = runtime
         self.encoder.runtime = Int8Runtime(self.encoder) if runtime == "int8" else None
+        if self.context:
+            self.context.use_int8(runtime == "int8")

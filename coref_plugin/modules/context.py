@@ -7,6 +7,7 @@ from allennlp.common import FromParams
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from coref_plugin.encoders.int8_lstm import Int8Lstm
 from coref_plugin.modules.dense import Dense
 from coref_plugin.modules.dropout import RowDropout
 
@@ -38,6 +39,11 @@ class Context(nn.Module, FromParams):
         )
         self._input_dropout = RowDropout(input_dropout)
         self._dropout = RowDropout(dropout)
+        self._in_int8: list[Int8Lstm] = []
+
+    def use_int8(self, wanted: bool) -> None:
+        """For the LSTMs in prediction. Each is converted when it is first needed."""
+        self._in_int8 = list(map(Int8Lstm, self.rightward, self.leftward)) if wanted else []
 
     def get_output_dim(self) -> int:
         return self.projection.out_features
@@ -45,12 +51,16 @@ class Context(nn.Module, FromParams):
     def forward(self, segments: Sequence[Tensor]) -> list[Tensor]:
         sizes = list(map(len, segments))
         vectors = self._project(torch.cat(list(segments)))  # (words, hidden)
-        for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
-            inputs = self._dropout(vectors)
-            ahead = _run(rightward, inputs.split(sizes))
-            back = _run(leftward, inputs.flip(0).split(sizes[::-1])).flip(0)
-            vectors = vectors + 2 * torch.cat([ahead, back], dim=1)
+        for layer in range(len(self.rightward)):
+            vectors = vectors + 2 * self._both_ways(layer, self._dropout(vectors), sizes)
         return list(self._dropout(vectors).split(sizes))
+
+    def _both_ways(self, layer: int, inputs: Tensor, sizes: list[int]) -> Tensor:
+        if self._in_int8 and not self.training:
+            return torch.cat(list(map(self._in_int8[layer], inputs.detach().split(sizes))))
+        ahead = _run(self.rightward[layer], inputs.split(sizes))
+        back = _run(self.leftward[layer], inputs.flip(0).split(sizes[::-1])).flip(0)
+        return torch.cat([ahead, back], dim=1)
 
     def _project(self, rows: Tensor) -> Tensor:
         rows = nn.functional.layer_norm(rows, rows.shape[1:])

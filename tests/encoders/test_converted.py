@@ -79,7 +79,7 @@ def test_an_encoder_that_was_damaged_since_is_refused(warm, name):
 
 @pytest.mark.parametrize("suffix", ["json", "onnx"])
 def test_a_damaged_cache_file_is_not_used(warm, suffix):
-    (file,) = int8_cache.folder().glob(f"*.{suffix}")
+    file = max(int8_cache.folder().glob(f"*.{suffix}"), key=lambda each: each.stat().st_size)
     file.write_bytes(file.read_bytes()[:-1])
     assert not is_converted(load(warm))
 
