@@ -215,7 +215,7 @@ class TransformerEncoder(SegmentEncoder, FromParams):
     def _int8_linears(self) -> Int8Linears:
         ids = smoothing.sample_ids(self.segmenter)
         with torch.random.fork_rng():
-            return Int8Linears(smoothing.scales(self.transformer, lambda: self.transformer(ids)))
+            return Int8Linears(smoothing.inputs(self.transformer, lambda: self.transformer(ids)))
 
     @cached_property
     def _gives_tuple(self) -> bool:

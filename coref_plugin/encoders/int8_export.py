@@ -15,7 +15,8 @@ from coref_plugin.encoders import avx2, layer_stack, smoothing
 from coref_plugin.encoders.avx2 import export as avx2_export
 from coref_plugin.encoders.encoder import TransformerEncoder
 
-RECIPE = 7  # raise it when the conversion changes
+RECIPE = 8  # raise it when the conversion changes
+_WEIGHT_PEAK = 64  # what ONNX Runtime rounds to with `reduce_range`
 
 
 def recipe() -> str:
@@ -80,8 +81,15 @@ def _fuse_attention(transformer: Any) -> None:
 
 
 def _smooth(network: nn.Module, sample: Tensor) -> None:
-    for linear, scale in smoothing.scales(network, lambda: network(sample)).items():
-        linear.weight = nn.Parameter(linear.weight * scale)
+    """The weights are rounded here, so that the bias can take up the mean of the error."""
+    for linear, rows in smoothing.inputs(network, lambda: network(sample)).items():
+        scale = smoothing.scales_for_peaks(rows)
+        weight = linear.weight * scale
+        step = weight.abs().amax(1, keepdim=True).clamp(min=1e-20) / _WEIGHT_PEAK
+        linear.weight = nn.Parameter((weight / step).round() * step)
+        if linear.bias is not None:
+            error = (linear.weight - weight) @ (rows.mean(0) / scale)
+            linear.bias = nn.Parameter(linear.bias - error)
         linear.register_forward_pre_hook(lambda _, inputs, by=1 / scale: (inputs[0] * by,))
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from coref_plugin.encoders.smoothing import scales_for_peaks
 from coref_plugin.errors import CorefError
 
 _MIDDLE = 64  # inputs take 7 bits: with 8, sums overflow on CPUs that have AVX2 but not VNNI
@@ -66,14 +67,14 @@ class _StraightThrough(torch.autograd.Function):
 
 
 class Int8Linears:
-    """Stand-ins for those of the maps in `smoothing` that are frozen."""
+    """Stand-ins for those of the maps in `samples` that are frozen, for inputs like theirs."""
 
-    def __init__(self, smoothing: Mapping[nn.Linear, Tensor]) -> None:
+    def __init__(self, samples: Mapping[nn.Linear, Tensor]) -> None:
         if not hasattr(torch.ops.onednn, "qlinear_pointwise"):
             raise CorefError("this build of torch has no oneDNN: set int8_training to false")
         self._stand_ins = {
-            linear: _Linear(linear, scale)
-            for linear, scale in smoothing.items()
+            linear: _Linear(linear, scales_for_peaks(rows))
+            for linear, rows in samples.items()
             if not linear.weight.requires_grad
         }
 

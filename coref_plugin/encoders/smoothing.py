@@ -39,20 +39,17 @@ def inputs(network: nn.Module, run: Callable[[], object]) -> dict[nn.Linear, Ten
     return {linear: torch.cat(rows) for linear, rows in found.items()}
 
 
-def scales(network: nn.Module, run: Callable[[], object]) -> dict[nn.Linear, Tensor]:
-    """For each map that `run` uses: what to divide its input and multiply its weight by.
+def scales_for_peaks(rows: Tensor) -> Tensor:
+    """What to divide a map's input and multiply its weight by, for inputs like `rows`.
 
     That moves half of each dimension's excess size into the weight.
     """
-    peaks = {linear: rows.abs().amax(0) for linear, rows in inputs(network, run).items()}
-    return {
-        linear: (own / own.quantile(0.75).clamp(min=1e-6)).clamp(min=1).sqrt()
-        for linear, own in peaks.items()
-    }
+    peaks = rows.abs().amax(0)
+    return (peaks / peaks.quantile(0.75).clamp(min=1e-6)).clamp(min=1).sqrt()
 
 
 def scales_for_norms(weight: Tensor, rows: Tensor) -> Tensor:
-    """As `scales`, where the norms of weights and of centred inputs set the step, not their peaks.
+    """The same, where the norms of weights and of centred inputs set the step, not their peaks.
 
     The product of the two norms is least when each dimension is as large on both sides.
     """

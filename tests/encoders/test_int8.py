@@ -6,7 +6,7 @@ import tiny
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from coref_plugin.encoders import int8
+from coref_plugin.encoders import int8, int8_export
 from coref_plugin.encoders.encoder import TransformerEncoder
 
 
@@ -90,3 +90,15 @@ def test_auto_takes_int8_where_it_pays_but_not_for_training(monkeypatch, min_siz
     assert model.runtime == "torch"
     model.set_runtime("auto")
     assert (model.runtime, model.encoder.runtime is None) == (chosen, chosen == "torch")
+
+
+@torch.no_grad()
+def test_rounded_weights_leave_the_mean_output_as_it_was():
+    torch.manual_seed(0)
+    linear, rows = torch.nn.Linear(64, 8), torch.randn(1, 30, 64) + 50 * torch.randn(64)
+    exact = linear(rows)
+    int8_export._smooth(linear, rows)
+    error = linear(rows) - exact
+    assert error.mean(1).abs().max() < 1e-3 < error.abs().max()
+    steps = 64 * linear.weight / linear.weight.abs().amax(1, keepdim=True)
+    torch.testing.assert_close(steps, steps.round(), atol=1e-3, rtol=0)
