@@ -31,7 +31,7 @@ from coref_plugin.text.english.cast import Cast
 from coref_plugin.text.english.person_names import without_ending
 
 _TRIM_EVERY = 4000  # words of one document
-_SHORTLIST = 24
+_SHORTLIST = 24  # with 16, three times as many choices change
 _T = TypeVar("_T")
 
 
@@ -146,7 +146,8 @@ class State:
         mentions = Mentions.cat([each.mentions for each in texts])
         numbers = torch.repeat_interleave(torch.tensor(sizes)) if texts[1:] else None
         passage = model.passage(mentions, self._memory, self._threshold, numbers)
-        passage.shortlist = _SHORTLIST if model.runtime == "int8" else None
+        if model.runtime == "int8" and model.linker.history:  # the paper's linker is unmeasured
+            passage.shortlist = _SHORTLIST
         passage.apart = [
             (start + later, start + earlier)
             for each, start in zip(texts, accumulate(sizes, initial=0))

@@ -55,7 +55,7 @@ class Linker(nn.Module, FromParams):
         agreement: Lazy[Agreement] | None = None,
     ) -> None:
         super().__init__()
-        self._history = history
+        self.history = history
         self._features = PairFeatures(features or ["pieces"])
         feature_dim = self._features.dim
         entity_dim = 2 * span_dim + _SIZE_BUCKETS if history else span_dim
@@ -131,7 +131,7 @@ class Linker(nn.Module, FromParams):
         return room // self.product_term.out_features
 
     def _summarise(self, entities: Entities) -> Tensor:
-        if not self._history:
+        if not self.history:
             return entities.vector
         size = nn.functional.one_hot(bucket(entities.size - 1, _SIZE_BUCKETS), _SIZE_BUCKETS)
         return torch.cat([entities.vector, entities.last_vector, 4.0 * size], dim=1)
