@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy
 import torch
-from more_itertools import split_into
+from more_itertools import constrained_batches, flatten, split_into
 from torch import Tensor
 
 from coref_plugin._util.heap import trim_heap
@@ -32,6 +32,7 @@ from coref_plugin.text.english.person_names import without_ending
 
 _TRIM_EVERY = 4000  # words of one document
 _SHORTLIST = 24  # with 16, three times as many choices change
+_SCANNED_ROWS = 256  # of several segments; the tables of spans grow with their square
 _T = TypeVar("_T")
 
 
@@ -108,12 +109,19 @@ class State:
             self._revise(part)
         self._findings.end_part(sum(map(len, part.sentences)))
 
-    def scan(self, encoded: EncodedSegment) -> Scanned:
-        """The work that no earlier window bears on, so that another thread may do it ahead."""
+    def scan(self, segments: Sequence[EncodedSegment]) -> list[Scanned]:
+        """The work that no earlier window bears on, so that another thread may do it ahead.
+
+        The segments may be of any documents that have this one's options.
+        """
         model = self._model
-        encoded = model.conventions(encoded, self._conventions)
-        is_needless = self._given and not model.joint
-        return Scanned(encoded, None if is_needless else model.score_spans(encoded))
+        segments = [model.conventions(each, self._conventions) for each in segments]
+        if self._given and not model.joint:
+            return [Scanned(each, None) for each in segments]
+        runs = constrained_batches(
+            segments, _SCANNED_ROWS, get_len=lambda each: len(each.vectors), strict=False
+        )
+        return list(map(Scanned, segments, flatten(map(model.score_spans_of_each, runs))))
 
     def detect(self, window: Window, scanned: Scanned) -> Detected:
         """The window's mentions, and what the rules say of their links."""

@@ -66,11 +66,10 @@ def _read(model: Network, jobs: Iterable[_Job], cached: bool) -> Iterator[_Job]:
 
     @torch.inference_mode()
     def encode(batch: Sequence[_Step]) -> tuple[Sequence[_Step], list[Scanned]]:
-        states = [state for (_, state), window in batch if window]
+        _, state = batch[0][0]
         segments = [window.segment for _, window in batch if window]
         with _precision(model):
-            encoded = model.encode(segments, cached) if segments else []
-            return batch, list(map(DocumentState.scan, states, encoded))
+            return batch, state.scan(model.encode(segments, cached)) if segments else []
 
     runtime = model.encoder.runtime
     on_cpu = model.encoder.device.type == "cpu"

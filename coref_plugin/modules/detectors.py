@@ -13,6 +13,8 @@ from coref_plugin.modules.span_rescoring import SpanRescorer
 _PRIOR_LOGIT = -5.0
 _WIDTH_BUCKETS = 10
 _LIKELY_LOGIT = -2.5
+# Bounds the tables of rivals. Short texts that are scored together stay far below it.
+_MOST_LIKELY = 1024
 
 
 def prune(scores: Tensor, limit: int, threshold: float | None) -> Tensor:
@@ -82,7 +84,7 @@ class BiaffineDetector(MentionDetector):
         scores = table.flatten().index_select(0, cells) + widths
         if self.rivals is None:
             return scores
-        likely = prune(scores, len(segment.sentence), _LIKELY_LOGIT)
+        likely = prune(scores, max(len(segment.sentence), _MOST_LIKELY), _LIKELY_LOGIT)
         changes = self.rivals(spans[likely], embed(segment, spans[likely]), scores[likely])
         return scores.index_add(0, likely, changes.float())
 

@@ -1,8 +1,10 @@
 """The steps of the incremental algorithm that training and prediction share."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
+import numpy
 import torch
 from torch import Tensor, nn
 
@@ -75,6 +77,13 @@ class Network(nn.Module):
         """(spans, 2) first and last words, and (spans,) s_m."""
         spans = encoded.spans(self.max_span_width)
         return spans, self.detector(encoded, spans, self.span_embedder).float()
+
+    def score_spans_of_each(self, parts: Sequence[EncodedSegment]) -> list[tuple[Tensor, Tensor]]:
+        """The same for several in one pass, since a sentence takes as many steps as a page."""
+        spans, scores = self.score_spans(EncodedSegment.joined(parts))
+        starts = list(accumulate((len(part.plain) for part in parts), initial=0))
+        cuts = numpy.searchsorted(spans[:, 0].cpu().numpy(), starts).tolist()
+        return [(spans[a:b] - start, scores[a:b]) for start, (a, b) in zip(starts, pairwise(cuts))]
 
     def prune(self, encoded: EncodedSegment, scores: Tensor, threshold: float | None) -> Tensor:
         floor = min(len(encoded.sentence), self.min_spans)

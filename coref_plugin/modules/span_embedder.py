@@ -1,8 +1,11 @@
 """Span vectors: [x_a; x_b; f(x_a..x_b); phi(a, b)] in appendix A of Xia and Van Durme (2021)."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
+import numpy
 import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
@@ -35,6 +38,16 @@ class EncodedSegment:
         plain = torch.tensor([not _ORNAMENT.fullmatch(word) for word in segment.words])
         layout = (part.to(vectors.device) for part in (ends - rows, ends - 1, sentence, plain))
         return cls(vectors, *layout)
+
+    @classmethod
+    def joined(cls, parts: Sequence["EncodedSegment"]) -> "EncodedSegment":
+        """End to end. No sentence has words of two."""
+        whole = cls(*map(torch.cat, zip(*(vars(part).values() for part in parts), strict=True)))
+        starts = list(accumulate((len(part.vectors) for part in parts), initial=0))
+        shifts = numpy.repeat(starts[:-1], [len(part.plain) for part in parts])
+        for numbers in whole.first_row, whole.last_row, whole.sentence:
+            numbers += torch.from_numpy(shifts).to(numbers.device)
+        return whole
 
     def spans(self, max_width: int | None) -> Tensor:
         """(spans, 2), in text order: each run of words within a sentence, up to a width."""
