@@ -4,8 +4,9 @@ The adapters lie beside the transformer and not inside it, so its tensors keep t
 names and values, and a slim archive can leave them all out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import TypeVar
 
 import torch
@@ -29,6 +30,17 @@ class LowRank(nn.Module):
 
     def forward(self, _linear: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
         return output + inputs[0] @ self.down.T @ self.up.T
+
+    def to_some(self, linear: nn.Linear, kept: Tensor, input: Tensor) -> Tensor:
+        """The `kept` outputs of the updated map."""
+        weight = torch.addmm(linear.weight[kept], self.up.index_select(0, kept), self.down)
+        return nn.functional.linear(input, weight, linear.bias[kept])
+
+    def from_some(self, linear: nn.Linear, kept: Tensor, scales: Tensor, input: Tensor) -> Tensor:
+        """The updated map, given its `kept` inputs alone. `scales` are for all its inputs."""
+        own, down = (matrix.index_select(1, kept) for matrix in (linear.weight, self.down))
+        weight = torch.addmm(own, self.up, down) * scales[kept]
+        return nn.functional.linear(input, weight, linear.bias)
 
 
 class Adapters(nn.ModuleDict, FromParams):
@@ -54,12 +66,23 @@ class Adapters(nn.ModuleDict, FromParams):
 
     @contextmanager
     def applied(self, stack: Sequence[nn.Module]) -> Iterator[None]:
+        updates = dict(self._pairs(stack))
+        narrowed: dict[nn.Linear, Callable[[Tensor], Tensor]] = {}
         with ExitStack() as hooks:
-            for linear, update in self._pairs(stack):
-                hooks.enter_context(linear.register_forward_hook(update))
             for layer, units in self._gated(stack):
-                hooks.enter_context(units.maps(layer)[-1].register_forward_pre_hook(units))
-            yield
+                *makers, reader = units.maps(layer)
+                # A stand-in in int8 holds the whole of its map.
+                if units.gates.all() or "forward" in vars(reader):
+                    hooks.enter_context(reader.register_forward_pre_hook(units))
+                    continue
+                scales = units.scales()
+                kept = scales.nonzero().squeeze(1)
+                narrowed |= {m: partial(updates.pop(m).to_some, m, kept) for m in makers}
+                narrowed[reader] = partial(updates.pop(reader).from_some, reader, kept, scales)
+            for linear, update in updates.items():
+                hooks.enter_context(linear.register_forward_hook(update))
+            with standing_in(narrowed):
+                yield
 
     @torch.no_grad()
     def merge_into(self, stack: Sequence[nn.Module]) -> None:
@@ -95,6 +118,17 @@ class Adapters(nn.ModuleDict, FromParams):
     def _gated(self, stack: Sequence[nn.Module]) -> Iterator[tuple[nn.Module, Units]]:
         for number, parts in self.items():
             yield from ((stack[int(number) - 1], units) for units in within(parts, Units))
+
+
+@contextmanager
+def standing_in(forwards: Mapping[nn.Linear, Callable[[Tensor], Tensor]]) -> Iterator[None]:
+    for linear, forward in forwards.items():
+        vars(linear)["forward"] = forward
+    try:
+        yield
+    finally:
+        for linear in forwards:
+            del vars(linear)["forward"]
 
 
 def linears(network: nn.Module) -> list[nn.Linear]:

@@ -1,7 +1,7 @@
 """Segments to vectors, through any Hugging Face encoder that has a fast tokenizer."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -15,8 +15,8 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.utils.rnn import pad_sequence
 
 from coref_plugin.encoders import layer_stack, smoothing
-from coref_plugin.encoders.adapters import Adapters
-from coref_plugin.encoders.int8_training import Int8Linears
+from coref_plugin.encoders.adapters import Adapters, standing_in
+from coref_plugin.encoders.int8_training import int8_linears
 from coref_plugin.encoders.layer_cache import LayerCache
 from coref_plugin.encoders.pretrained import Pretrained
 from coref_plugin.encoders.segment_encoder import SegmentEncoder
@@ -209,13 +209,13 @@ class TransformerEncoder(SegmentEncoder, FromParams):
     def _training_arithmetic(self) -> AbstractContextManager[None]:
         on_cpu = self.device.type == "cpu"
         wanted = self._int8_training and self.training and on_cpu
-        return self._int8_linears.applied() if wanted else nullcontext()
+        return standing_in(self._int8_linears if wanted else {})
 
     @cached_property
-    def _int8_linears(self) -> Int8Linears:
+    def _int8_linears(self) -> dict[nn.Linear, Callable[[Tensor], Tensor]]:
         ids = smoothing.sample_ids(self.segmenter)
         with torch.random.fork_rng():
-            return Int8Linears(smoothing.inputs(self.transformer, lambda: self.transformer(ids)))
+            return int8_linears(smoothing.inputs(self.transformer, lambda: self.transformer(ids)))
 
     @cached_property
     def _gives_tuple(self) -> bool:

@@ -3,8 +3,7 @@
 The rounding adds less noise than dropout would, and the adapters learn to bear it.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -66,24 +65,14 @@ class _StraightThrough(torch.autograd.Function):
         return ctx.linear.backward(gradients[0]), None
 
 
-class Int8Linears:
+def int8_linears(
+    samples: Mapping[nn.Linear, Tensor],
+) -> dict[nn.Linear, Callable[[Tensor], Tensor]]:
     """Stand-ins for those of the maps in `samples` that are frozen, for inputs like theirs."""
-
-    def __init__(self, samples: Mapping[nn.Linear, Tensor]) -> None:
-        if not hasattr(torch.ops.onednn, "qlinear_pointwise"):
-            raise CorefError("this build of torch has no oneDNN: set int8_training to false")
-        self._stand_ins = {
-            linear: _Linear(linear, scales_for_peaks(rows))
-            for linear, rows in samples.items()
-            if not linear.weight.requires_grad
-        }
-
-    @contextmanager
-    def applied(self) -> Iterator[None]:
-        for linear, stand_in in self._stand_ins.items():
-            vars(linear)["forward"] = stand_in
-        try:
-            yield
-        finally:
-            for linear in self._stand_ins:
-                del vars(linear)["forward"]
+    if not hasattr(torch.ops.onednn, "qlinear_pointwise"):
+        raise CorefError("this build of torch has no oneDNN: set int8_training to false")
+    return {
+        linear: _Linear(linear, scales_for_peaks(rows))
+        for linear, rows in samples.items()
+        if not linear.weight.requires_grad
+    }

@@ -1,7 +1,7 @@
 """Structured pruning: a gate on each attention head and feed-forward unit of a layer.
 
 As with adapters, the transformer keeps its published tensors until it is loaded for prediction.
-Then each head or unit whose gate is 0 is cut out.
+Then each head or unit whose gate is 0 is cut out; until then, the adapters pass over it.
 """
 
 import torch

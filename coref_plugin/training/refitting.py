@@ -90,7 +90,11 @@ class Surgeon:
 
     def _watch(self, _reader: nn.Module, inputs: tuple[Tensor], output: Tensor) -> None:
         def keep(gradient: Tensor) -> None:
-            self._rows.append((inputs[0].detach().flatten(0, -2), gradient.flatten(0, -2)))
+            rows = given = inputs[0].detach().flatten(0, -2)
+            if given.size(1) < len(scales := self._units.scales().detach()):  # the open ones alone
+                rows = given.new_zeros(len(given), len(scales))
+                rows[:, scales != 0] = given * scales[scales != 0].to(given)
+            self._rows.append((rows, gradient.flatten(0, -2)))
             if sum(len(rows) for rows, _ in self._rows) >= _CHUNK:
                 self._add_rows()
 

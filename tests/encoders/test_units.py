@@ -10,6 +10,7 @@ from coref_plugin.encoders.int8 import Int8Runtime
 from coref_plugin.encoders.layer_stack import find_layers
 from coref_plugin.encoders.units import Units
 from coref_plugin.errors import CorefError
+from coref_plugin.training.refitting import Surgeon
 
 
 def gated(**keys):
@@ -62,3 +63,32 @@ def test_further_training_opens_no_gate():
 def test_another_layout_is_refused():
     with pytest.raises(CorefError, match="laid out like BERT"):
         Units(nn.TransformerEncoderLayer(8, 2), "heads")
+
+
+def test_passing_over_what_is_closed_changes_no_vector_or_gradient():
+    def step(encoder):
+        vectors = encode(encoder)
+        vectors[:, 0].sum().backward()
+        return vectors, [parameter.grad for parameter in encoder.adapters.parameters()]
+
+    narrow, whole, widths = pruned(trainable_layers=-1), pruned(trainable_layers=-1), []
+    for linear in within(whole.transformer, nn.Linear):
+        linear.forward = linear.forward  # a map that has a stand-in is run whole
+    for each in narrow, whole:
+        activation = find_layers(each.transformer)[0].intermediate
+        activation.register_forward_hook(lambda *call: widths.append(call[-1].size(-1)))
+    torch.testing.assert_close(step(narrow), step(whole), atol=1e-4, rtol=1e-4)
+    assert widths == [16, 32]
+
+
+def test_a_surgeon_sees_the_same_of_a_map_that_passes_over_what_is_closed():
+    def moments(is_whole):
+        encoder = pruned(trainable_layers=-1)
+        reader, update, units = next(encoder.adapters.readers(find_layers(encoder.transformer)))
+        if is_whole:
+            reader.forward = reader.forward
+        surgeon = Surgeon(reader, update, units)
+        encode(encoder)[:, 0].sum().backward()
+        return surgeon.state_dict()
+
+    torch.testing.assert_close(moments(False), moments(True), atol=1e-4, rtol=1e-4)
