@@ -18,7 +18,7 @@ from coref_plugin.text.english.given_names import GENDERS
 from coref_plugin.text.english.words import is_a, is_listed
 
 # Subject, object, possessive and reflexive.
-_PRONOUNS = {"male": ("he", "him", "his", "himself"), "female": ("she", "her", "her", "herself")}
+PRONOUNS = {"male": ("he", "him", "his", "himself"), "female": ("she", "her", "her", "herself")}
 _CASES = {"he": 0, "she": 0, "him": 1, "her": 1, "himself": 3, "herself": 3}
 _NOUNS = ("person_nouns", "male_nouns", "female_nouns")
 
@@ -88,8 +88,8 @@ def _people(example: Example) -> Iterator[_Person]:
         # GAP has no types, and marks nobody but people.
         type = annotation.types.get(cluster[0], "person" if annotation.partial else None)
         is_person = type == "person" or is_listed(opening[0], "male_names", "female_names")
-        is_one = _is_name(opening) or is_listed(opening[-1], *_NOUNS)
-        if (pronouns or (is_person and is_one)) and all(map(_is_name, later)):
+        is_one = is_name(opening) or is_listed(opening[-1], *_NOUNS)
+        if (pronouns or (is_person and is_one)) and all(map(is_name, later)):
             yield _Person(phrases, pronouns)
 
 
@@ -103,7 +103,7 @@ def are_plain(phrases: list[Span], words: list[str], marked: set[Span]) -> bool:
     )
 
 
-def _is_name(phrase: list[str]) -> bool:
+def is_name(phrase: list[str]) -> bool:
     capitals = all(word.istitle() and not is_a(word, "determiner") for word in phrase)
     return capitals and not is_listed(phrase[-1], "titles")
 
@@ -132,11 +132,14 @@ def _recast(example: Example, people: list[_Person], genders: list[str], random:
         full, short = invented(gender, taken, random, named=len(person.phrases) > 1)
         for number, span in enumerate(person.phrases):
             changes |= in_place_of(span, short if number else full, example)
-        for index in person.pronouns:
-            case = 2 if is_possessive(words, index) else _CASES[words[index].lower()]
-            pronoun = _PRONOUNS[gender][case]
-            changes[index] = [pronoun.title() if words[index].istitle() else pronoun]
+        changes |= {index: [regendered(words, index, gender)] for index in person.pronouns}
     return example.reworded(changes)
+
+
+def regendered(words: list[str], index: int, gender: str) -> str:
+    """The pronoun of `gender` with the case and the capital of the one at `index`."""
+    pronoun = PRONOUNS[gender][2 if is_possessive(words, index) else _CASES[words[index].lower()]]
+    return pronoun.title() if words[index].istitle() else pronoun
 
 
 def in_place_of(span: Span, phrase: list[str], example: Example) -> dict[int, list[str]]:

@@ -145,7 +145,8 @@ def passage_losses(
         segments = [segment for part in batch for segment in part.segments]
         own = torch.cat(model.vectors(segments, cached=True))
         wanted = model.teacher.vectors(segments) if model.teacher else own
-        losses = [model.teacher.vector_loss(own, wanted)] if model.teacher else []
+        words = (word for segment in segments for word in segment.words)
+        losses = [model.teacher.vector_loss(own, wanted, words)] if model.teacher else []
         sizes = [model.encoder.rows(window.segment) for part in batch for window in part.windows]
         vectors, targets = iter(own.split(sizes)), iter(wanted.split(sizes))
         for part in batch:

@@ -4,7 +4,7 @@ A label says a few bits about one word in three, and a vector says hundreds abou
 teacher's choices need no labels, so any text will do.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import add
@@ -31,10 +31,18 @@ _TEMPERATURE = 2.0  # lets the teacher's second choices be heard
 class Teacher:
     """Not a module, so that the student's archive gains no parameters."""
 
-    def __init__(self, model: Network, weight: float) -> None:
+    def __init__(
+        self, model: Network, weight: float, emphasis: Mapping[str, float] | None = None
+    ) -> None:
         self.model = model
         self.moments = torch.zeros(())
         self._weight = weight
+        self._emphasis = {word.lower(): own for word, own in (emphasis or {}).items()}
+
+    def emphasis(self, texts: Iterable[str], like: Tensor) -> Tensor:
+        """(texts, 1): how many times each word or mention counts."""
+        weights = [self._emphasis.get(text.lower(), 1.0) for text in texts]
+        return torch.tensor(weights, device=like.device)[:, None]
 
     @torch.no_grad()
     def vectors(self, segments: Sequence[Segment]) -> Tensor:
@@ -43,13 +51,14 @@ class Teacher:
         theirs = [part for text in texts for part in self.model.encoder.segmenter(text)]
         return torch.cat(self.model.vectors(theirs, cached=False)).float()
 
-    def vector_loss(self, own: Tensor, wanted: Tensor) -> Tensor:
+    def vector_loss(self, own: Tensor, wanted: Tensor, words: Iterable[str]) -> Tensor:
         """`weight` times a word, the share of the variance of `wanted` that no linear map of `own`
         explains. The map is fitted by least squares as training goes."""
         with torch.autocast(own.device.type, enabled=False):
             own = nn.functional.pad(own.float(), (0, 1), value=1.0)
             weights, variance = self._fit(own.detach(), wanted)
-            return self._weight * (own @ weights - wanted).square().sum() / variance
+            errors = (own @ weights - wanted).square() * self.emphasis(words, own)
+            return self._weight * errors.sum() / variance
 
     def _fit(self, own: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
         """The map, and the total variance of `wanted`. The last column of `own` is all ones."""
@@ -113,7 +122,10 @@ class Follower:
             )
         shares = with_dummy(targets / _TEMPERATURE).softmax(1)
         logs = with_dummy(passage.scores(joins) / _TEMPERATURE).log_softmax(1)
-        return -_TEMPERATURE * (shares * logs.where(shares > 0, 0)).sum()
+        spans = ours.place[:, :2].tolist()
+        said = (" ".join(self._texts.words[first : last + 1]) for first, last in spans)
+        weights = self._model.teacher.emphasis(said, logs)
+        return -_TEMPERATURE * (weights * shares * logs.where(shares > 0, 0)).sum()
 
     def _types(self, ours: Mentions, theirs: Mentions) -> Tensor | float:
         head, their_head = self._model.entity_types, self._teacher.entity_types

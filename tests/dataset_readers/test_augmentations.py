@@ -6,7 +6,7 @@ from allennlp.common import Params
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coref_plugin.dataset_readers import coordinations, people  # noqa: F401 (they register)
+from coref_plugin.dataset_readers import coordinations, people, rivals  # noqa: F401 (they register)
 from coref_plugin.dataset_readers.antecedents import name_stranded_pronouns
 from coref_plugin.dataset_readers.augmentations import Augmentation
 from coref_plugin.dataset_readers.examples import Example
@@ -15,6 +15,7 @@ from coref_plugin.dataset_readers.new_subjects import NewSubject
 from coref_plugin.document import Document
 from coref_plugin.errors import CorefError
 from coref_plugin.modules.supervision import Annotation
+from coref_plugin.text.english.given_names import gender_of_given
 
 
 def example(text, *annotations, id="d"):
@@ -191,3 +192,47 @@ def test_a_coordination_is_the_antecedent_and_each_part_a_singleton():
 @pytest.mark.parametrize("kind", ["crossed_genders", "coordination"])
 def test_an_example_that_does_not_suit_is_left_out(kind):
     assert apply([typed("Mira hurt herself", [[(0, 0), (2, 2)]])], type=kind, copies=3) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_same_gender_leaves_nothing_that_tells_two_people_apart(seed):
+    text = "Anne Frank met Peter . | She gave him her pen , and Peter thanked her ."
+    (changed,) = apply([example(text, [[(0, 1), (5, 5)]])], seed, type="same_gender")
+    words = changed.document.words
+    gender = gender_of_given(words[0])
+    assert gender and gender_of_given(words[3]) == gender
+    assert words[1] == "Frank" and words[0] != words[3] == words[12]
+    pronouns = {"female": "She her her her", "male": "He him his him"}[gender]
+    assert [words[index] for index in (5, 7, 8, 14)] == pronouns.split()
+
+
+def test_same_gender_goes_by_the_nouns():
+    texts = "Anne met Peter , her brother .", "Anne met Peter , her brother , and his wife ."
+    examples = [example(text, []) for text in (*texts, "Anne knew that she had met Peter .")]
+    found = apply(examples, type="same_gender", copies=4)
+    assert [each.document.words[4:] for each in found] == [["his", "brother", "."]] * 4
+
+
+@pytest.mark.parametrize(
+    ("second", "name", "expected"),
+    [
+        ("Tom Hale left .", (0, 1), "He left ."),
+        ("Then , Hale was gone .", (2, 2), "Then , he was gone ."),
+        ("A dog barked at Hale .", (4, 4), "A dog barked at him ."),
+        ("Hale 's dog barked .", (0, 1), "His dog barked ."),
+        ("Hale 's dog barked .", (0, 0), "His dog barked ."),
+        ("Hale and a dog left .", (0, 0), None),
+        ("The young Hale left .", (2, 2), None),
+    ],
+)
+def test_a_later_name_becomes_a_pronoun_of_its_case(second, name, expected):
+    later = (name[0] + 5, name[1] + 5)
+    given = example(f"Tom Hale met Peter . | {second}", [[(0, 1), later], [(3, 3)]])
+    found = apply([given], type="pronoun_for_name")
+    assert [" ".join(e.document.sentences[1]) for e in found] == ([expected] if expected else [])
+    assert all(shown(each)[0][1].lower() in ("he", "him", "his") for each in found)
+
+
+def test_a_name_stays_if_gender_would_tell_the_pronouns_antecedent():
+    given = example("Tom met Anne . | Tom left .", [[(0, 0), (4, 4)], [(2, 2)]])
+    assert apply([given], type="pronoun_for_name") == []

@@ -75,3 +75,20 @@ def test_it_keeps_to_the_device_of_the_weights(monkeypatch):
 def test_a_taught_corpus_without_a_teacher_is_refused():
     with pytest.raises(CorefError, match="coref_imitation"):
         loss(tiny.model(), [tiny.story(1)])
+
+
+def test_an_emphasised_word_counts_so_many_times():
+    model = tiny.model(**KEYS).eval()
+    teacher = deepcopy(model)
+    torch.nn.init.normal_(teacher.context.projection.weight)
+
+    def emphasised(weight, **emphasis):
+        model.teacher = Teacher(teacher, weight, emphasis)
+        return loss(model, [tiny.story(14)]).item()
+
+    links, both = ([emphasised(weight, SHE=n) for n in (1, 2, 5)] for weight in (0, 100))
+    vectors = [total - part for total, part in zip(both, links)]
+    for once, twice, five_times in links, vectors:
+        assert twice - once > 0.01
+        assert five_times - once == pytest.approx(4 * (twice - once), rel=0.01)
+    assert emphasised(100, absent=9) == both[0]
