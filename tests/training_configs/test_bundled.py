@@ -20,7 +20,7 @@ def config(stage, monkeypatch):
     "name, stage, limit",
     [
         ("english", "english/stage5", 40e6),
-        ("english-small", "english/small_stage5", 25e6),
+        ("english-small", "english/small_stage6", 25e6),
         ("multilingual", "multilingual/stage3", 40e6),
     ],
 )

@@ -1,4 +1,4 @@
-// The preset of the last two stages of `english-small`: nine layers of half the width, with gates.
+// The preset of the last three stages of `english-small`: nine layers of half the width, with gates.
 (import '../lib/tuned.libsonnet') {
   encoder_name:: 'intfloat/e5-small-v2',
   adapted_layers:: 9,
