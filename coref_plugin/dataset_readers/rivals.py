@@ -36,10 +36,10 @@ class SameGender(Augmentation):
             if _gender_of(word) and not _gender_of(before)
         )
         pronouns = [i for i, word in enumerate(words) if is_a(word, *_CLASSES.values())]
-        barred = {own for own in GENDERS for word in words if is_listed(word, f"{own}_nouns")}
-        if len(barred) > 1 or not pronouns or len(given.keys() & words[: pronouns[-1]]) < 2:
+        of_nouns = {own for own in GENDERS for word in words if is_listed(word, f"{own}_nouns")}
+        if len(of_nouns) > 1 or not pronouns or len(given.keys() & words[: pronouns[-1]]) < 2:
             return []
-        gender = barred.pop() if barred else random.choice(GENDERS)
+        gender = of_nouns.pop() if of_nouns else random.choice(GENDERS)
         names = {name: given_name(gender, random) for name in given}
         changes = {i: [names[word]] for i, word in enumerate(words) if word in names}
         return [example.reworded(changes | {i: [regendered(words, i, gender)] for i in pronouns})]

@@ -2,10 +2,12 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
+
+from torch import Tensor
 
 from coref_plugin._util.files import atomic_path
 from coref_plugin.encoders.encoder import TransformerEncoder
@@ -20,8 +22,12 @@ def folder() -> Path:
 
 
 def weights_key(encoder: TransformerEncoder) -> str:
-    digest = hashlib.sha256(f"{recipe()}{encoder.layers}".encode())
-    for tensor in encoder.parameters():
+    return key_of(encoder.parameters(), str(encoder.layers))
+
+
+def key_of(tensors: Iterable[Tensor], settings: str = "") -> str:
+    digest = hashlib.sha256(f"{recipe()}{settings}".encode())
+    for tensor in tensors:
         digest.update(tensor.detach().contiguous().numpy().data)
     return digest.hexdigest()
 

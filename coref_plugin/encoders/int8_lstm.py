@@ -3,7 +3,6 @@
 Each word reads all the recurrent weights, so their size in bytes decides the time.
 """
 
-import hashlib
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +11,6 @@ from torch import Tensor, nn
 
 from coref_plugin.encoders import int8_cache
 from coref_plugin.encoders.int8 import session
-from coref_plugin.encoders.int8_export import recipe
 
 _GATES = [0, 3, 1, 2]  # torch's, in the order of ONNX: input, output, forget, cell
 _PEAK = 63  # with more, sums overflow on CPUs that have AVX2 but not VNNI
@@ -37,11 +35,8 @@ class Int8Lstm:
 
     @cached_property
     def _session(self) -> Any:
-        digest = hashlib.sha256(recipe().encode())
-        for lstm in self._both:
-            for tensor in lstm.parameters():
-                digest.update(tensor.detach().numpy().data)
-        return session(int8_cache.kept(digest.hexdigest(), self._converted), threads=1)
+        key = int8_cache.key_of(tensor for lstm in self._both for tensor in lstm.parameters())
+        return session(int8_cache.kept(key, self._converted), threads=1)
 
     def _converted(self) -> bytes:
         from onnx import numpy_helper, parser
